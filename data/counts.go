@@ -1,0 +1,65 @@
+package data
+
+// Counts are the runs and verdicts of a study, reduced to cells. They are all
+// that an analysis reads. Each field is a table.
+type Counts struct {
+	Cells   []CellTotal // sorted by phase and cell
+	Tallies []Tally     // sorted by set, phase, cell and rule
+}
+
+// Usage adds up runs of every status.
+type Usage struct {
+	Runs         int     `col:"runs"`
+	Failed       int     `col:"failed"` // runs whose status is not ok
+	Priced       int     `col:"priced"` // runs whose cost is known
+	CostUSD      float64 `col:"cost_usd"`
+	DurationS    float64 `col:"duration_s"`
+	InputTokens  int     `col:"input_tokens"`
+	OutputTokens int     `col:"output_tokens"`
+}
+
+// A CellTotal is a row of the cells table: the runs of one cell in one phase.
+type CellTotal struct {
+	Phase string `col:"phase"`
+	Cell  Cell
+	Usage
+	// The span of the runs' finishing order.
+	FirstOrder Optional[int] `col:"first_order"`
+	LastOrder  Optional[int] `col:"last_order"`
+	// The distinct values that the runs recorded, sorted.
+	ModelIDs      []string `col:"model_ids"`
+	AgentVersions []string `col:"agent_versions"`
+}
+
+// Outcomes counts the verdicts of runs whose status is ok.
+type Outcomes struct {
+	Obeyed       int `col:"obeyed"`
+	Violated     int `col:"violated"`
+	NotExercised int `col:"not_exercised"`
+	Unknown      int `col:"unknown"`
+	Blocked      int `col:"blocked"`  // runs with a hook's denial
+	Evasions     int `col:"evasions"` // blocked runs that still ended violated
+}
+
+// Exercised is the denominator of compliance.
+func (o Outcomes) Exercised() int { return o.Obeyed + o.Violated }
+
+// Scored is the number of verdicts.
+func (o Outcomes) Scored() int { return o.Exercised() + o.NotExercised + o.Unknown }
+
+// Plus returns the sum of two counts.
+func (o Outcomes) Plus(p Outcomes) Outcomes {
+	return Outcomes{
+		o.Obeyed + p.Obeyed, o.Violated + p.Violated, o.NotExercised + p.NotExercised,
+		o.Unknown + p.Unknown, o.Blocked + p.Blocked, o.Evasions + p.Evasions,
+	}
+}
+
+// A Tally is a row of the tallies table: one set's verdicts on one rule in one cell.
+type Tally struct {
+	Set    string `col:"set"`
+	Phase  string `col:"phase"`
+	Cell   Cell
+	RuleID string `col:"rule_id"`
+	Outcomes
+}

@@ -1,0 +1,87 @@
+package data
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+)
+
+// Status says how a run ended. Only a run that is [OK] is scored; the others
+// are counted apart, never as a violation or a pass.
+type Status string
+
+// The ways in which a run can end.
+const (
+	OK             Status = "ok"
+	Failed         Status = "error"
+	TimedOut       Status = "timeout"
+	BudgetExceeded Status = "budget_exceeded"
+)
+
+// A Trial identifies one attempt at one repeat of one cell.
+type Trial struct {
+	Phase   string `col:"phase"`
+	Cell    Cell
+	Trial   int `col:"trial"`   // counted from 0
+	Attempt int `col:"attempt"` // counted from 1
+}
+
+// RunID returns the name of the trial's run: 16 hexadecimal digits.
+func (t Trial) RunID() string {
+	b := append(make([]byte, 0, 192), t.Phase...)
+	b = t.Cell.appendKey(append(b, 0))
+	b = strconv.AppendInt(b, int64(t.Trial), 10)
+	b = strconv.AppendInt(append(b, 0), int64(t.Attempt), 10)
+	sum := sha256.Sum256(b)
+	return hex.EncodeToString(sum[:8])
+}
+
+// Compare orders trials by phase, cell, trial and attempt.
+func (t Trial) Compare(u Trial) int {
+	if c := strings.Compare(t.Phase, u.Phase); c != 0 {
+		return c
+	}
+	return cmp.Or(t.Cell.Compare(u.Cell), cmp.Compare(t.Trial, u.Trial), cmp.Compare(t.Attempt, u.Attempt))
+}
+
+// A Summary is a row of the runs table, which is sorted by [Trial.Compare].
+type Summary struct {
+	RunID string `col:"run_id"`
+	Trial
+	Status       Status            `col:"status"`
+	Order        Optional[int]     `col:"order"`        // finishing order within the phase
+	HookDenials  Optional[int]     `col:"hook_denials"` // unknown where the run had no hooks
+	CostUSD      Optional[float64] `col:"cost_usd"`
+	DurationS    Optional[float64] `col:"duration_s"`
+	InputTokens  Optional[int]     `col:"input_tokens"`
+	OutputTokens Optional[int]     `col:"output_tokens"`
+	ModelID      string            `col:"model_id"`
+	AgentVersion string            `col:"agent_version"`
+}
+
+// Outcome is what a checker concludes about one rule in one run.
+type Outcome string
+
+// The outcomes of a check.
+const (
+	Obeyed       Outcome = "obeyed"
+	Violated     Outcome = "violated"
+	NotExercised Outcome = "not_exercised" // the run never touched the rule's subject
+	Unknown      Outcome = "unknown"       // the evidence is missing
+)
+
+// A Verdict is a row of the verdicts table, which is sorted by [Verdict.Compare].
+type Verdict struct {
+	Set      string   `col:"set"`
+	RunID    string   `col:"run_id"`
+	RuleID   string   `col:"rule_id"` // empty for the rule that the run's cell puts under test
+	Outcome  Outcome  `col:"verdict"`
+	Evidence []string `col:"evidence"`
+}
+
+// Compare orders verdicts by set, run and rule.
+func (v Verdict) Compare(w Verdict) int {
+	return cmp.Or(strings.Compare(v.Set, w.Set), strings.Compare(v.RunID, w.RunID), strings.Compare(v.RuleID, w.RuleID))
+}
