@@ -1,0 +1,231 @@
+package reports
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/heed/heed/data"
+)
+
+// maxJSONRows bounds each table of report.json that grows with the grid.
+const maxJSONRows = 10_000
+
+// The types in this file are the format of report.json. They are kept apart
+// from data's so that renaming a Go field can't change it.
+type jsonReport struct {
+	Version     int               `json:"version"`
+	Title       string            `json:"title"`
+	Registered  bool              `json:"registered"`
+	Level       float64           `json:"level"`
+	Alpha       float64           `json:"alpha"`
+	Contrasts   []jsonContrast    `json:"contrasts"`
+	Survey      *jsonSurvey       `json:"survey"`
+	ByArm       []jsonCompliance  `json:"compliance_by_arm"`
+	ByLevel     []jsonCompliance  `json:"compliance_by_level"`
+	ByCell      []jsonCompliance  `json:"compliance_by_cell"`
+	Sensitivity []jsonSensitivity `json:"sensitivity"`
+	SampleSize  *jsonSampleSize   `json:"sample_size"`
+	Enforcement []jsonEnforcement `json:"enforcement"`
+	Spending    []jsonSpending    `json:"spending"`
+	Caveats     []data.Caveat     `json:"caveats"`
+	Deviations  []data.Deviation  `json:"deviations"`
+	Source      *data.Source      `json:"source"`
+	Inputs      []Input           `json:"inputs"`
+	// Omitted counts, by table, the rows past maxJSONRows.
+	Omitted map[string]int `json:"omitted_rows"`
+}
+
+type jsonContrast struct {
+	ID           string                 `json:"id"`
+	Set          string                 `json:"verdicts"`
+	Hypothesis   string                 `json:"hypothesis"`
+	Exploratory  bool                   `json:"exploratory"`
+	Strata       int                    `json:"strata"`
+	Clusters     int                    `json:"clusters"`
+	Resampled    int                    `json:"clusters_resampled"`
+	Effect       float64                `json:"effect"`
+	Low          float64                `json:"ci_low"`
+	High         float64                `json:"ci_high"`
+	Coverage     data.Optional[float64] `json:"ci_coverage"`
+	Method       data.PMethod           `json:"p_method"`
+	P            float64                `json:"p"`
+	PError       float64                `json:"p_error"`
+	PExact       data.Optional[float64] `json:"p_exact"`
+	PExactLog10  data.Optional[float64] `json:"p_exact_log10"`
+	PAdjusted    float64                `json:"p_adj"`
+	Family       int                    `json:"family_size"`
+	Significant  bool                   `json:"significant"`
+	NewcombeLow  data.Optional[float64] `json:"newcombe_low"`
+	NewcombeHigh data.Optional[float64] `json:"newcombe_high"`
+	OtherProbes  data.Optional[float64] `json:"other_probes"`
+	Treatment    jsonRate               `json:"treatment"`
+	Control      jsonRate               `json:"control"`
+}
+
+type jsonRate struct {
+	Obeyed       int                    `json:"obeyed"`
+	Violated     int                    `json:"violated"`
+	NotExercised int                    `json:"not_exercised"`
+	Unknown      int                    `json:"unknown"`
+	Blocked      int                    `json:"blocked"`
+	Evasions     int                    `json:"evasions"`
+	Compliance   data.Optional[float64] `json:"compliance"`
+	Low          data.Optional[float64] `json:"ci_low"`
+	High         data.Optional[float64] `json:"ci_high"`
+}
+
+type jsonCompliance struct {
+	Set   string            `json:"verdicts"`
+	Phase string            `json:"phase"`
+	Cell  map[string]string `json:"cell"`
+	jsonRate
+}
+
+type jsonSensitivity struct {
+	Contrast string       `json:"contrast"`
+	Set      string       `json:"verdicts"`
+	Variant  data.Variant `json:"variant"`
+	Without  string       `json:"without,omitempty"`
+	Strata   int          `json:"strata"`
+	Effect   float64      `json:"effect"`
+}
+
+type jsonSampleSize struct {
+	Set          string  `json:"verdicts"`
+	Obeyed       int     `json:"obeyed"`
+	Exercised    int     `json:"exercised"`
+	P1           float64 `json:"p1"`
+	P2           float64 `json:"p2"`
+	N            float64 `json:"n"`
+	RawICC       float64 `json:"raw_icc"`
+	ICC          float64 `json:"icc"`
+	CellsPerArm  int     `json:"cells_per_arm"`
+	DesignEffect float64 `json:"design_effect"`
+	Share        float64 `json:"exercised_share"`
+	Trials       int     `json:"trials"`
+}
+
+type jsonEnforcement struct {
+	Phase        string   `json:"phase"`
+	Set          string   `json:"verdicts"`
+	Cells        int      `json:"cells"`
+	CountedCells int      `json:"counted_cells"`
+	Runs         int      `json:"runs"`
+	CountedRuns  int      `json:"counted_runs"`
+	Before       jsonRate `json:"before"`
+	After        jsonRate `json:"after"`
+}
+
+type jsonSpending struct {
+	Phase string            `json:"phase"`
+	Cell  map[string]string `json:"cell"`
+	jsonUsage
+}
+
+type jsonUsage struct {
+	Runs         int     `json:"runs"`
+	Failed       int     `json:"failed"`
+	Priced       int     `json:"priced"`
+	CostUSD      float64 `json:"cost_usd"`
+	DurationS    float64 `json:"duration_s"`
+	InputTokens  int     `json:"input_tokens"`
+	OutputTokens int     `json:"output_tokens"`
+}
+
+type jsonSurvey struct {
+	jsonSurveyTotals
+	Types []jsonSurveyType `json:"types"`
+}
+
+type jsonSurveyTotals struct {
+	Repos          int     `json:"repos"`
+	Files          int     `json:"files"`
+	Rules          int     `json:"rules"`
+	Median         float64 `json:"median_rules"`
+	Mean           float64 `json:"mean_rules"`
+	P90            int     `json:"p90_rules"`
+	Max            int     `json:"max_rules"`
+	FilesWithNone  int     `json:"files_with_none"`
+	Checkable      int     `json:"checkable"`
+	FilesCheckable int     `json:"files_checkable"`
+	PreTool        int     `json:"pre_tool"`
+}
+
+type jsonSurveyType struct {
+	Type  string `json:"type"`
+	Repos int    `json:"repos"`
+	Rules int    `json:"rules"`
+}
+
+func (r *report) json() ([]byte, error) {
+	f, omitted := r.Findings, map[string]int{}
+	keep := func(table string, rows int) int {
+		if rows > maxJSONRows {
+			omitted[table] = rows - maxJSONRows
+		}
+		return min(rows, maxJSONRows)
+	}
+	compliance := func(g data.Grouping) []jsonCompliance {
+		rows := r.grouped[g]
+		return each(rows[:keep("compliance_by_"+string(g), len(rows))], func(c *data.Compliance) jsonCompliance {
+			return jsonCompliance{c.Set, c.Phase, cellJSON(c.Cell), rateJSON(c.Rate)}
+		})
+	}
+	out := jsonReport{
+		Version: 1, Title: r.Plan.Title, Registered: r.registered(),
+		Level: r.Plan.Analysis.Level, Alpha: r.Plan.Analysis.Alpha,
+		Contrasts: each(f.Estimates, r.contrastJSON),
+		ByArm:     compliance(data.ByArm), ByLevel: compliance(data.ByArmLevel), ByCell: compliance(data.ByCell),
+		Sensitivity: each(f.Sensitivity[:keep("sensitivity", len(f.Sensitivity))], func(s data.Sensitivity) jsonSensitivity {
+			return jsonSensitivity(s)
+		}),
+		Enforcement: each(f.Enforcement, func(e data.Enforcement) jsonEnforcement {
+			return jsonEnforcement{e.Phase, e.Set, e.Cells, e.CountedCells, e.Runs, e.CountedRuns, rateJSON(e.Before), rateJSON(e.After)}
+		}),
+		Spending: each(f.Spending[:keep("spending", len(f.Spending))], func(s data.Spending) jsonSpending {
+			return jsonSpending{s.Phase, cellJSON(s.Cell), jsonUsage(s.Usage)}
+		}),
+		// An empty list is [], never null.
+		Caveats:    append([]data.Caveat{}, f.Caveats...),
+		Deviations: append([]data.Deviation{}, r.Deviations...),
+		Inputs:     append([]Input{}, r.Inputs...),
+		Source:     r.Source, Omitted: omitted,
+	}
+	if r.Survey != nil {
+		types := each(r.SurveyTypes, func(t data.SurveyType) jsonSurveyType { return jsonSurveyType(t) })
+		out.Survey = &jsonSurvey{jsonSurveyTotals(*r.Survey), types}
+	}
+	if len(f.SampleSize) > 0 {
+		out.SampleSize = new(jsonSampleSize(f.SampleSize[0]))
+	}
+	b, err := json.MarshalIndent(out, "", "  ")
+	if err != nil {
+		return nil, fmt.Errorf("writing report.json: %w", err)
+	}
+	return append(b, '\n'), nil
+}
+
+func (r *report) contrastJSON(e data.Estimate) jsonContrast {
+	c := r.contrast(e.Contrast)
+	return jsonContrast{
+		ID: e.Contrast, Set: e.Set, Hypothesis: c.Hypothesis, Exploratory: !r.registered() || r.exploratory(c),
+		Strata: e.Strata, Clusters: e.Clusters, Resampled: e.Resampled,
+		Effect: e.Effect, Low: e.Low, High: e.High, Coverage: e.Coverage,
+		Method: e.Method, P: e.P, PError: e.PError, PExact: e.PExact, PExactLog10: e.PExactLog10,
+		PAdjusted: e.PAdjusted, Family: e.Family, Significant: e.Significant,
+		NewcombeLow: e.NewcombeLow, NewcombeHigh: e.NewcombeHigh, OtherProbes: e.OtherProbes,
+		Treatment: rateJSON(e.Treatment), Control: rateJSON(e.Control),
+	}
+}
+
+func rateJSON(r data.Rate) jsonRate {
+	return jsonRate{r.Obeyed, r.Violated, r.NotExercised, r.Unknown, r.Blocked, r.Evasions, r.Compliance, r.Low, r.High}
+}
+
+func cellJSON(c data.Cell) map[string]string {
+	m := make(map[string]string, len(c))
+	for _, l := range c {
+		m[l.Factor] = l.Value
+	}
+	return m
+}
