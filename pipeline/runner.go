@@ -1,0 +1,188 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// A Runner runs graphs on one study.
+type Runner struct {
+	Dir     string // the study's folder, which must exist; it may be read-only
+	FS      fs.FS  // a read-only study, used if Dir is ""
+	Cache   string // the cache's folder; "" caches nothing
+	BuildID string // identifies the code of derivations; by default the executable's
+	Jobs    int    // stages and units at once; by default GOMAXPROCS
+	Observe bool   // whether Run may observe new units
+
+	// Progress, if set, is told of events one at a time.
+	Progress func(Event)
+
+	holding    bool
+	checkpoint func(string)
+}
+
+// An Event is a step of a run.
+type Event struct {
+	Type        EventType
+	Stage       string
+	Reasons     []string // of Started
+	Unit        string   // of UnitFinished: its label
+	Done, Total int      // of UnitFinished: among the units that this run took on
+	Err         error    // of UnitFinished and Finished
+}
+
+// EventType says what happened.
+type EventType string
+
+// A stage that is up to date causes no event.
+const (
+	Waiting      EventType = "waiting" // for another process to let go of the study
+	Started      EventType = "started"
+	UnitFinished EventType = "unit finished"
+	Finished     EventType = "finished"
+)
+
+// An Outcome is what happened to a stage, or what would.
+type Outcome struct {
+	Stage   string   `json:"stage"`
+	Kind    Kind     `json:"kind"`
+	State   State    `json:"state"`
+	Reasons []string `json:"reasons,omitempty"`
+}
+
+// State is the gist of an [Outcome].
+type State string
+
+// The states of a stage.
+const (
+	UpToDate State = "up to date"
+	WouldRun State = "would run" // from Status
+	Waits    State = "waits"     // from Status: it depends on what an earlier stage gives
+	Ran      State = "ran"
+	Failed   State = "failed"
+	Skipped  State = "skipped" // an input failed, or the run was cancelled
+)
+
+// A Result gives access to what the stages made, until it is closed.
+type Result struct {
+	Stages []Outcome // each after its inputs
+
+	products map[string]product
+	held     *holder
+}
+
+// Outputs returns a stage's outputs, or those of all its units, sorted by name.
+func (r *Result) Outputs(stage string) []Artefact { return r.products[stage].artefacts() }
+
+// Units returns a stage's units, sorted by label and then key.
+func (r *Result) Units(stage string) []Done { return cloneUnits(r.products[stage].Units) }
+
+// Close releases the files behind the result's artefacts.
+func (r *Result) Close() error {
+	if r == nil || r.held == nil {
+		return nil
+	}
+	return r.held.close()
+}
+
+// Run brings the targets and all that they need up to date; with no targets,
+// the whole graph. A failure stops only the stages that depend on it, and
+// whatever finished is kept.
+//
+// The result is never nil. With an error it is already closed, and still says
+// what became of each stage that was reached.
+func (r *Runner) Run(ctx context.Context, g *Graph, targets ...string) (*Result, error) {
+	stages, err := g.upTo(targets)
+	if err != nil {
+		return new(Result), err
+	}
+	p, err := r.begin(ctx, g, r.writable())
+	if err != nil {
+		return new(Result), err
+	}
+	defer p.end()
+	p.cache.sweep()
+
+	err = p.holdRecords(g)
+	if err == nil {
+		err = p.walk(ctx, stages, p.run)
+		err = errors.Join(err, p.study.finish())
+	}
+	result := p.result(stages)
+	if err != nil {
+		result.Close()
+	}
+	return result, err
+}
+
+func (p *pass) run(ctx context.Context, n *node) error {
+	if n.blocked() != nil {
+		return nil
+	}
+	var err error
+	switch n.Kind {
+	case Observation:
+		err = p.observe(ctx, n)
+	case Record:
+		err = p.fold(ctx, n)
+	case Derivation:
+		err = p.derive(ctx, n)
+	}
+	if n.state == Ran {
+		p.emit(Event{Type: Finished, Stage: n.Name, Err: err})
+	}
+	return err
+}
+
+// Hold keeps other processes out of the study until release is called, so that
+// nothing comes between several calls on r. Meanwhile r must be used by one
+// goroutine at a time.
+func (r *Runner) Hold(ctx context.Context) (release func(), err error) {
+	if r.holding {
+		return func() {}, nil
+	}
+	unlock, err := r.flock(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	r.holding = true
+	return func() {
+		r.holding = false
+		unlock()
+	}, nil
+}
+
+// flock locks the study's folder itself, so that no file is left to go stale.
+func (r *Runner) flock(ctx context.Context, exclusive bool) (unlock func(), err error) {
+	if r.Dir == "" || r.holding {
+		return func() {}, nil
+	}
+	l := flock.New(r.Dir, flock.SetFlag(os.O_RDONLY|syscall.O_DIRECTORY))
+	try, wait := l.TryRLock, l.TryRLockContext
+	if exclusive {
+		try, wait = l.TryLock, l.TryLockContext
+	}
+	ok, err := try()
+	if !ok && err == nil {
+		if r.Progress != nil {
+			r.Progress(Event{Type: Waiting})
+		}
+		_, err = wait(ctx, 10*time.Millisecond)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("locking %s: %w", r.Dir, err)
+	}
+	return func() { l.Close() }, nil
+}
+
+func (r *Runner) writable() bool {
+	const writeOK = 2 // W_OK
+	return r.Dir != "" && syscall.Access(r.Dir, writeOK) == nil
+}
