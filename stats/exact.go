@@ -99,6 +99,7 @@ func (l lattice) upperTail(work *budget) (tail, bool) {
 		logUnit += float64(t.copies) * (t.logNull(mode) - math.Log(one.p[mode-one.first]))
 		goal -= int64(t.copies) * (int64(mode)*t.step - t.offset)
 		one.first -= mode
+		c.lost += float64(t.copies*t.a) * vanishing
 
 		if len(parts) == 0 || parts[len(parts)-1].step != t.step {
 			parts = append(parts, part{certain(0), t.step})
