@@ -36,12 +36,8 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
-// groupNode returns the Parquet type of a row. It asks dictionary about each
-// leaf that holds text.
-func groupNode(columns []column, dictionary func(leaf) bool) parquet.Node {
-	return structNode(columns, nil, dictionary)
-}
-
+// structNode returns the Parquet type of a row, or of an item within a list.
+// It asks dictionary about each leaf that holds text.
 func structNode(columns []column, within *column, dictionary func(leaf) bool) parquet.Node {
 	g := orderedGroup{Group: make(parquet.Group, len(columns))}
 	for i, c := range columns {

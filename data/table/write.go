@@ -43,7 +43,7 @@ func encode(s *schema, rows block) ([]byte, error) {
 	}
 	var file bytes.Buffer
 	w := parquet.NewWriter(&file,
-		parquet.NewSchema(s.name, groupNode(columns, func(l leaf) bool { return l.repetitive(rows) })),
+		parquet.NewSchema(s.name, structNode(columns, nil, func(l leaf) bool { return l.repetitive(rows) })),
 		&parquet.WriterConfig{CreatedBy: createdBy},
 		parquet.Compression(codec),
 		parquet.DataPageVersion(1),
