@@ -27,17 +27,21 @@ func TestQuantileIsLinear(t *testing.T) {
 	}
 }
 
-// Whether pooled or picked singly, the copies of a cluster in a resample are binomial.
-func TestPooledResamplesAreMultinomial(t *testing.T) {
-	const size, draws = 300, 30_000
-	for _, marked := range []int{2, 5, 120} {
-		clusters := slices.Repeat([]cluster{{0, 1}}, size)
-		for i := range marked {
-			clusters[size-1-i].sum = 1
+// However they are grouped, the number of marked clusters in a resample is binomial.
+func TestGroupedResamplesAreMultinomial(t *testing.T) {
+	const size, draws, mark = 400, 30_000, 1 << 32
+	for _, span := range [][2]int{{0, 100}, {100, 101}, {355, 356}, {398, 400}, {200, 380}} {
+		// 100 of one kind, then a page of different ones, then the rest.
+		clusters, marked := make([]cluster, size), span[1]-span[0]
+		for i := range clusters {
+			clusters[i] = cluster{int64(max(i, 99)), 1}
+			if span[0] <= i && i < span[1] {
+				clusters[i].sum += mark
+			}
 		}
 		r, s := newResampler(clusters), newStream(1, forBootstrap)
-		if len(r.common) == 0 {
-			t.Fatal("nothing was pooled")
+		if len(r.common) != 1 || len(r.pages) != 1 {
+			t.Fatalf("%d kinds and %d pages, want one of each", len(r.common), len(r.pages))
 		}
 		seen := make([]float64, size+1)
 		for range draws {
@@ -45,7 +49,7 @@ func TestPooledResamplesAreMultinomial(t *testing.T) {
 			if total, s = r.draw(s); total.weight != size {
 				t.Fatalf("a resample has %d clusters, want %d", total.weight, size)
 			}
-			seen[total.sum]++
+			seen[total.sum/mark]++
 		}
 		share := float64(marked) / size
 		for k, n := range seen {

@@ -124,7 +124,7 @@ func (c *convolution) add(list []state, p part, floor, ceiling int64) (_ []state
 	}
 	sums := make([]state, 0, min(pairs, maxStates)+1)
 	ends := make([]int, 0, len(p.p))
-	certain := 0.0
+	sure := 0.0
 	for i, weight := range p.p {
 		shift := int64(p.first+i) * p.step
 		for _, s := range list {
@@ -134,7 +134,7 @@ func (c *convolution) add(list []state, p part, floor, ceiling int64) (_ []state
 			case s.weight < negligible:
 				c.lost += s.weight
 			case s.value >= ceiling:
-				certain += s.weight * c.discount(s.value-ceiling)
+				sure += s.weight * c.discount(s.value-ceiling)
 			case len(sums) == maxStates:
 				return nil, false
 			default:
@@ -143,8 +143,8 @@ func (c *convolution) add(list []state, p part, floor, ceiling int64) (_ []state
 		}
 		ends = append(ends, len(sums))
 	}
-	if sums, ok = c.mergeRuns(sums, ends); ok && certain > 0 {
-		sums = append(sums, state{ceiling, certain})
+	if sums, ok = c.mergeRuns(sums, ends); ok && sure > 0 {
+		sums = append(sums, state{ceiling, sure})
 	}
 	return sums, ok
 }

@@ -119,17 +119,19 @@ func TestExactEqualsEnumeration(t *testing.T) {
 	}
 }
 
-// Prime arms have no common scale in 64 bits, and in a stratum beside its
-// mirror image rounding could break a tie.
+// Prime arms leave no common scale in 64 bits, so the small strata's steps are
+// rounded too, which could break their ties.
 func TestExactKeepsTiesOnARoundedLattice(t *testing.T) {
 	rng := newRand(2)
-	for range 20 {
-		var table []Stratum
-		for _, n := range [][2]int{{1009, 1013}, {1019, 3}, {1021, 1031}, {7, 1033}} {
-			for _, arms := range [][2]int{{n[0], n[1]}, {n[1], n[0]}} {
-				k := rng.IntN(2)
-				table = append(table, Stratum{A: Count{arms[0] - k, arms[0]}, B: Count{arms[1] - 1 + k, arms[1]}})
-			}
+	for range 40 {
+		// Three successes moved in the first stratum offset four in the second.
+		n := 8 + rng.IntN(6)
+		table := []Stratum{
+			{A: Count{rng.IntN(13), 12}, B: Count{rng.IntN(5), 4}},
+			{A: Count{rng.IntN(n), n}, B: Count{rng.IntN(n), n}},
+		}
+		for _, n := range [][2]int{{1009, 1013}, {1019, 1021}, {1031, 1033}} {
+			table = append(table, Stratum{A: Count{0, n[0]}, B: Count{1, n[1]}})
 		}
 		want := enumerate(table)
 		near(t, fmt.Sprint("p of ", table), mustExact(t, table).P, want, 1e-12*want)

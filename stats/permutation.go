@@ -57,22 +57,32 @@ func (d die) addTo(totals []int64, s stream) stream {
 
 // dice pools the strata into few dice whose sum has the same distribution.
 func (l lattice) dice() []die {
-	// Past this much arithmetic, pooling a stratum costs more than drawing it.
-	const worthwhile = 2500
+	// Past this many multiply-adds, pooling two dice costs more than throwing one.
+	const worthwhile = 20_000
 
 	var dice []die
 	pool := certain(0)
 	for i, t := range l.terms {
-		one, _ := t.tilted(1)
-		one, _ = one.trim()
-		for range t.copies {
-			if len(pool.p) > 1 && len(pool.p)*len(one.p) > worthwhile {
-				dice, pool = append(dice, die{newAlias(pool), t.step}), certain(0)
+		flush := func() { dice, pool = append(dice, die{newAlias(pool), t.step}), certain(0) }
+		add := func(d pmf) {
+			if len(pool.p) > 1 && len(pool.p)*len(d.p) > worthwhile {
+				flush()
 			}
-			pool, _ = pool.plus(one).trim()
+			pool, _ = pool.plus(d).trim()
+		}
+		one, _ := t.tilted(1)
+		copies := t.copies
+		for ; copies > 1 && len(one.p)*len(one.p) <= copies/2*worthwhile; copies /= 2 {
+			if copies%2 == 1 {
+				add(one)
+			}
+			one, _ = one.plus(one).trim()
+		}
+		for range copies {
+			add(one)
 		}
 		if i+1 == len(l.terms) || l.terms[i+1].step != t.step {
-			dice, pool = append(dice, die{newAlias(pool), t.step}), certain(0)
+			flush()
 		}
 	}
 	return dice

@@ -59,10 +59,23 @@ func (d pmf) plus(e pmf) pmf {
 		short, long = long, short
 	}
 	p := make([]float64, len(short)+len(long)-1)
-	for i, a := range short {
+	i := 0
+	// Four rows a pass, since storing to p is what takes the time.
+	for ; i+4 <= len(short); i += 4 {
+		a0, a1, a2, a3 := short[i], short[i+1], short[i+2], short[i+3]
+		var carry1, carry2, carry3 float64
 		out := p[i:][:len(long)]
 		for j, b := range long {
-			out[j] += float64(a * b)
+			out[j] += carry1 + float64(a0*b)
+			carry1, carry2, carry3 = carry2+float64(a1*b), carry3+float64(a2*b), float64(a3*b)
+		}
+		out = p[i+len(long):]
+		out[0], out[1], out[2] = out[0]+carry1, out[1]+carry2, out[2]+carry3
+	}
+	for ; i < len(short); i++ {
+		out := p[i:][:len(long)]
+		for j, b := range long {
+			out[j] += float64(short[i] * b)
 		}
 	}
 	return pmf{d.first + e.first, p}

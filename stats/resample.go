@@ -78,17 +78,40 @@ func pick(from []cluster, n int, s stream) (cluster, stream) {
 	return total, s
 }
 
-// A resampler draws as many clusters as there are, with replacement, at a cost
-// that follows the number of different clusters.
+// A page is as many clusters as one random byte can choose from.
+type page [pageSize]cluster
+
+const pageSize = 256
+
+// pick returns the total of n of the page's clusters, drawn with replacement.
+func (p *page) pick(n int64, s stream) (cluster, stream) {
+	var total cluster
+	var r uint64
+	for ; n >= 8; n -= 8 {
+		s, r = s.next()
+		total = total.plus(p[byte(r)]).plus(p[byte(r>>8)]).plus(p[byte(r>>16)]).plus(p[byte(r>>24)]).
+			plus(p[byte(r>>32)]).plus(p[byte(r>>40)]).plus(p[byte(r>>48)]).plus(p[byte(r>>56)])
+	}
+	for s, r = s.next(); n > 0; n, r = n-1, r>>8 {
+		total = total.plus(p[byte(r)])
+	}
+	return total, s
+}
+
+// A resampler draws as many clusters as there are, with replacement.
 //
-// Independent Poisson counts for each kind of cluster are, given their total, a
-// resample of that size. Their means are set a little low, and single picks make
-// up the shortfall, so the result is multinomial exactly.
+// It splits many clusters into groups that are cheap to draw from. Independent
+// Poisson counts for the groups are, given their total, a resample of that size.
+// Their means are set a little low, and single picks make up the shortfall, so
+// the result is exactly multinomial.
 type resampler struct {
-	all       []cluster
-	common    []kind // empty if single picks are cheaper
-	rare      []cluster
-	rareCount alias
+	all     []cluster
+	grouped bool
+
+	common               []kind
+	pages                []page
+	rest                 []cluster
+	pageCount, restCount alias
 }
 
 // A kind is a cluster that occurs many times.
@@ -98,12 +121,10 @@ type kind struct {
 }
 
 func newResampler(sorted []cluster) resampler {
-	const (
-		minClusters = 256 // below this the shortfall is most of the work
-		minCopies   = 4   // a Poisson draw costs about this many picks
-	)
-	r := resampler{all: sorted}
-	if len(sorted) < minClusters {
+	const minCopies = 6 // a Poisson draw costs about this many picks from a page
+
+	r := resampler{all: sorted, grouped: len(sorted) >= pageSize}
+	if !r.grouped {
 		return r
 	}
 	// Two standard deviations low: one total in 40 is too large and is redrawn.
@@ -126,11 +147,14 @@ func newResampler(sorted []cluster) resampler {
 		if copies >= minCopies {
 			r.common = append(r.common, kind{sorted[0], poisson(copies)})
 		} else {
-			r.rare = append(r.rare, sorted[:copies]...)
+			r.rest = append(r.rest, sorted[:copies]...)
 		}
 		sorted = sorted[copies:]
 	}
-	r.rareCount = poisson(len(r.rare))
+	for ; len(r.rest) >= pageSize; r.rest = r.rest[pageSize:] {
+		r.pages = append(r.pages, page(r.rest))
+	}
+	r.pageCount, r.restCount = poisson(pageSize), poisson(len(r.rest))
 	return r
 }
 
@@ -139,7 +163,7 @@ func (r *resampler) draw(s stream) (cluster, stream) {
 	for {
 		var total, rest cluster
 		short := len(r.all)
-		if len(r.common) > 0 {
+		if r.grouped {
 			total, short, s = r.drawCounts(s)
 		}
 		if short < 0 {
@@ -155,8 +179,15 @@ func (r *resampler) draw(s stream) (cluster, stream) {
 // drawCounts returns the Poisson part of a resample and how many clusters it lacks.
 func (r *resampler) drawCounts(s stream) (total cluster, short int, _ stream) {
 	s, random := s.next()
-	drawn := r.rareCount.draw(random)
-	total, s = pick(r.rare, int(drawn), s)
+	drawn := r.restCount.draw(random)
+	total, s = pick(r.rest, int(drawn), s)
+	for i := range r.pages {
+		var picked cluster
+		s, random = s.next()
+		n := r.pageCount.draw(random)
+		picked, s = r.pages[i].pick(n, s)
+		total, drawn = total.plus(picked), drawn+n
+	}
 	for i := range r.common {
 		k := &r.common[i]
 		s, random = s.next()
