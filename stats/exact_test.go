@@ -125,10 +125,10 @@ func TestExactKeepsTiesOnARoundedLattice(t *testing.T) {
 	rng := newRand(2)
 	for range 40 {
 		// Three successes moved in the first stratum offset four in the second.
-		n := 8 + rng.IntN(6)
+		n, j, k := 10+rng.IntN(6), rng.IntN(5), rng.IntN(11)
 		table := []Stratum{
-			{A: Count{rng.IntN(13), 12}, B: Count{rng.IntN(5), 4}},
-			{A: Count{rng.IntN(n), n}, B: Count{rng.IntN(n), n}},
+			{A: Count{8 - j, 12}, B: Count{j, 4}},
+			{A: Count{k, n}, B: Count{10 - k, n}},
 		}
 		for _, n := range [][2]int{{1009, 1013}, {1019, 1021}, {1031, 1033}} {
 			table = append(table, Stratum{A: Count{0, n[0]}, B: Count{1, n[1]}})
