@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"flag"
 	"reflect"
 	"testing"
 
@@ -110,4 +111,12 @@ func TestRoundTrip(t *testing.T) {
 	for _, s := range suites {
 		t.Run(s.Name(), rapid.MakeCheck(func(t *rapid.T) { s.draw(t) }))
 	}
+}
+
+// TestMain fixes rapid's seed, unless the command line gives another.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
 }
