@@ -23,6 +23,9 @@ type CellTotal struct {
 	Phase string `col:"phase"`
 	Cell  Cell
 	Usage
+	// Trials were attempted at least once, and Lost of them have no ok run.
+	Trials int `col:"trials"`
+	Lost   int `col:"lost"`
 	// The span of the runs' finishing order.
 	FirstOrder Optional[int] `col:"first_order"`
 	LastOrder  Optional[int] `col:"last_order"`

@@ -1,0 +1,55 @@
+// Package analysis applies a study's plan to its verdicts.
+//
+// [Count] reduces any number of runs to counts by cell, and [Analyse] turns
+// those into compliance, estimates, their sensitivity, and the caveats that the
+// data call for. Both are pure: they do no I/O, and the same input gives the
+// same output on any number of cores.
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/heed/heed/data"
+)
+
+// Analyse carries out the plan, which must be valid and have its defaults filled
+// in. It leaves out whatever there is no data for, and reads only the verdicts on
+// the rule that each cell puts under test.
+//
+// A contrast's random draws depend on the plan's seed, the contrast's id and the
+// set's name, so adding a contrast or a set changes no other interval or raw p.
+func Analyse(ctx context.Context, plan *data.Plan, counts data.Counts) (data.Findings, error) {
+	s, err := newStudy(plan, counts)
+	if err != nil || len(s.phases) == 0 {
+		return data.Findings{}, err
+	}
+
+	var f data.Findings
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.Go(func() (err error) {
+		f.Compliance, f.Enforcement, f.Spending = s.compliance(), s.enforcement(), s.spending()
+		f.SampleSize, err = s.sampleSize()
+		return err
+	})
+	comparisons := s.comparisons()
+	for _, c := range comparisons {
+		group.Go(func() error { return c.run(running) })
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return data.Findings{}, err
+	}
+
+	estimated := filter(comparisons, (*comparison).estimated)
+	adjust(estimated, plan.Analysis.Alpha)
+	for _, c := range estimated {
+		f.Estimates = append(f.Estimates, c.Estimate)
+		f.Sensitivity = append(f.Sensitivity, c.sensitivity...)
+	}
+	f.Caveats = s.caveats(comparisons)
+	return f, nil
+}

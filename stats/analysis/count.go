@@ -1,0 +1,290 @@
+package analysis
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/stats"
+)
+
+// Count reduces runs and their verdicts to cells. It reads each sequence once
+// and keeps no row, so a sequence may reuse the one that it yields.
+//
+// Runs must come in the order of [data.Trial.Compare]. Verdicts may come in any
+// order, and a sequence may hold any number of sets. Only ok runs are tallied.
+// A repeated run or verdict, a verdict for an unknown run and an unknown outcome
+// are errors; an error from a sequence is returned as it is.
+func Count(runs iter.Seq2[*data.Summary, error], sets ...iter.Seq2[*data.Verdict, error]) (data.Counts, error) {
+	c := counter{columns: map[columnKey]*column{}}
+	if err := each(runs, c.addRun); err != nil {
+		return data.Counts{}, err
+	}
+	if err := c.indexRuns(); err != nil {
+		return data.Counts{}, err
+	}
+	for _, verdicts := range sets {
+		if err := each(verdicts, c.addVerdict); err != nil {
+			return data.Counts{}, err
+		}
+	}
+	for i := range c.cells {
+		roundUsage(&c.cells[i].Usage)
+	}
+	return data.Counts{Cells: c.cells, Tallies: c.tallies()}, nil
+}
+
+func each[T any](rows iter.Seq2[T, error], add func(T) error) error {
+	for row, err := range rows {
+		if err == nil {
+			err = add(row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type counter struct {
+	cells []data.CellTotal
+	runs  []run // sorted by id once all are read
+
+	last      data.Trial // of the latest run
+	succeeded bool       // whether any attempt at that trial was ok
+
+	columns map[columnKey]*column
+	column  *column // of the latest verdict
+	next    int     // the run after that of the latest verdict
+}
+
+// A run is all that a verdict needs to know of a summary, in 16 bytes.
+type run struct {
+	id          uint64
+	cell        int32
+	ok, blocked bool
+}
+
+type columnKey struct{ set, rule string }
+
+// A column is one set's verdicts on one rule.
+type column struct {
+	columnKey
+	seen   []uint64 // a bit for each run
+	byCell map[int32]*data.Outcomes
+}
+
+func (c *counter) addRun(r *data.Summary) error {
+	id, ok := parseID(r.RunID)
+	if !ok {
+		return fmt.Errorf("%s: run id %q is not 16 hexadecimal digits", describe(r.Trial), r.RunID)
+	}
+	for _, v := range [...]data.Optional[float64]{r.CostUSD, r.DurationS} {
+		if v.Known && (math.IsNaN(v.Value) || math.IsInf(v.Value, 0)) {
+			return fmt.Errorf("%s: a cost or duration of %v can't be added up", describe(r.Trial), v.Value)
+		}
+	}
+
+	newCell := len(c.cells) == 0 || r.Phase != c.last.Phase || !slices.Equal(r.Cell, c.last.Cell)
+	if !newCell {
+		if r.Trial.Trial < c.last.Trial || r.Trial.Trial == c.last.Trial && r.Attempt <= c.last.Attempt {
+			return c.disorder(r.Trial)
+		}
+	} else {
+		if len(c.cells) > 0 && r.Compare(c.last) < 0 {
+			return c.disorder(r.Trial)
+		}
+		c.last.Phase, c.last.Cell = r.Phase, slices.Clone(r.Cell)
+		c.cells = append(c.cells, data.CellTotal{Phase: c.last.Phase, Cell: c.last.Cell})
+	}
+	total := &c.cells[len(c.cells)-1]
+	if newCell || r.Trial.Trial != c.last.Trial {
+		total.Trials++
+		total.Lost++
+		c.succeeded = false
+	}
+	if r.Status == data.OK && !c.succeeded {
+		total.Lost--
+		c.succeeded = true
+	}
+	c.last.Trial, c.last.Attempt = r.Trial.Trial, r.Attempt
+	addSummary(total, r)
+	c.runs = append(c.runs, run{id, int32(len(c.cells) - 1), r.Status == data.OK, known(r.HookDenials) > 0})
+	return nil
+}
+
+func (c *counter) disorder(t data.Trial) error {
+	if t.Compare(c.last) == 0 {
+		return fmt.Errorf("%s: the run appears twice", describe(t))
+	}
+	return fmt.Errorf("%s: runs must be sorted, but this one follows %s", describe(t), describe(c.last))
+}
+
+func describe(t data.Trial) string {
+	return fmt.Sprintf("phase %s, %s, trial %d, attempt %d", t.Phase, t.Cell, t.Trial, t.Attempt)
+}
+
+func addSummary(t *data.CellTotal, r *data.Summary) {
+	t.Runs++
+	if r.Status != data.OK {
+		t.Failed++
+	}
+	if r.CostUSD.Known {
+		t.Priced++
+	}
+	t.CostUSD += known(r.CostUSD)
+	t.DurationS += known(r.DurationS)
+	t.InputTokens += known(r.InputTokens)
+	t.OutputTokens += known(r.OutputTokens)
+	if r.Order.Known {
+		if !t.FirstOrder.Known {
+			t.FirstOrder, t.LastOrder = r.Order, r.Order
+		}
+		t.FirstOrder.Value = min(t.FirstOrder.Value, r.Order.Value)
+		t.LastOrder.Value = max(t.LastOrder.Value, r.Order.Value)
+	}
+	t.ModelIDs = withValue(t.ModelIDs, r.ModelID)
+	t.AgentVersions = withValue(t.AgentVersions, r.AgentVersion)
+}
+
+func known[T int | float64](o data.Optional[T]) T {
+	if !o.Known {
+		return 0
+	}
+	return o.Value
+}
+
+func withValue(sorted []string, v string) []string {
+	i, found := slices.BinarySearch(sorted, v)
+	if found || v == "" {
+		return sorted
+	}
+	return slices.Insert(sorted, i, v)
+}
+
+func roundUsage(u *data.Usage) {
+	u.CostUSD, u.DurationS = stats.Round(u.CostUSD), stats.Round(u.DurationS)
+}
+
+func parseID(s string) (uint64, bool) {
+	var id [8]byte
+	if len(s) != hex.EncodedLen(len(id)) {
+		return 0, false
+	}
+	_, err := hex.Decode(id[:], []byte(s))
+	return binary.BigEndian.Uint64(id[:]), err == nil
+}
+
+func (c *counter) indexRuns() error {
+	slices.SortFunc(c.runs, func(a, b run) int { return cmp.Compare(a.id, b.id) })
+	for i := 1; i < len(c.runs); i++ {
+		if id := c.runs[i].id; id == c.runs[i-1].id {
+			return fmt.Errorf("two runs have the id %016x", id)
+		}
+	}
+	return nil
+}
+
+// find returns the position of a run. A stored set is sorted by run, so the
+// one after the last is tried before any search.
+func (c *counter) find(runID string) (int, bool) {
+	id, ok := parseID(runID)
+	if !ok {
+		return 0, false
+	}
+	i := c.next
+	if i >= len(c.runs) || c.runs[i].id != id {
+		i, ok = slices.BinarySearchFunc(c.runs, id, func(r run, id uint64) int { return cmp.Compare(r.id, id) })
+	}
+	c.next = i + 1
+	return i, ok
+}
+
+func (c *counter) columnOf(key columnKey) *column {
+	if c.column == nil || c.column.columnKey != key {
+		if c.columns[key] == nil {
+			c.columns[key] = &column{key, make([]uint64, len(c.runs)/64+1), map[int32]*data.Outcomes{}}
+		}
+		c.column = c.columns[key]
+	}
+	return c.column
+}
+
+func (c *counter) addVerdict(v *data.Verdict) error {
+	i, ok := c.find(v.RunID)
+	if !ok {
+		return fmt.Errorf("%s: the study has no such run", describeVerdict(v))
+	}
+	col := c.columnOf(columnKey{v.Set, v.RuleID})
+	word, bit := &col.seen[i/64], uint64(1)<<(i%64)
+	if *word&bit != 0 {
+		return fmt.Errorf("%s: the verdict appears twice", describeVerdict(v))
+	}
+	*word |= bit
+
+	var one data.Outcomes
+	switch v.Outcome {
+	case data.Obeyed:
+		one.Obeyed = 1
+	case data.Violated:
+		one.Violated = 1
+	case data.NotExercised:
+		one.NotExercised = 1
+	case data.Unknown:
+		one.Unknown = 1
+	default:
+		return fmt.Errorf("%s: verdict %q is not one of %s, %s, %s and %s",
+			describeVerdict(v), v.Outcome, data.Obeyed, data.Violated, data.NotExercised, data.Unknown)
+	}
+	r := c.runs[i]
+	if !r.ok {
+		return nil
+	}
+	if r.blocked {
+		one.Blocked, one.Evasions = 1, one.Violated
+	}
+	sum := col.byCell[r.cell]
+	if sum == nil {
+		sum = new(data.Outcomes)
+		col.byCell[r.cell] = sum
+	}
+	*sum = sum.Plus(one)
+	return nil
+}
+
+func describeVerdict(v *data.Verdict) string {
+	if v.RuleID == "" {
+		return fmt.Sprintf("set %q, run %q", v.Set, v.RunID)
+	}
+	return fmt.Sprintf("set %q, run %q, rule %q", v.Set, v.RunID, v.RuleID)
+}
+
+func (c *counter) tallies() []data.Tally {
+	type entry struct {
+		*column
+		cell int32
+	}
+	var entries []entry
+	for _, col := range c.columns {
+		for cell := range col.byCell {
+			entries = append(entries, entry{col, cell})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(strings.Compare(a.set, b.set), cmp.Compare(a.cell, b.cell), strings.Compare(a.rule, b.rule))
+	})
+	tallies := slices.Grow([]data.Tally(nil), len(entries))
+	for _, e := range entries {
+		total := &c.cells[e.cell]
+		tallies = append(tallies, data.Tally{
+			Set: e.set, Phase: total.Phase, Cell: total.Cell, RuleID: e.rule, Outcomes: *e.byCell[e.cell],
+		})
+	}
+	return tallies
+}
