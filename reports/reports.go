@@ -1,11 +1,22 @@
-// Package reports turns a study's findings into what people read.
+// Package reports turns a study's findings into what people read: REPORT.md,
+// a self-contained report.html, report.json, SVG charts and a few lines for
+// the terminal.
+//
+// Every number and every claim is computed from the [Study], and the same
+// Study always gives the same bytes. Text from plans and data stays text in
+// every format.
 package reports
 
-import "github.com/heed/heed/data"
+import (
+	"slices"
 
-// A Study is everything that a report is made from.
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/reports/internal/doc"
+)
+
+// A Study is everything that a report is made from. Only Plan is required.
 type Study struct {
-	Plan        *data.Plan
+	Plan        *data.Plan // with its defaults filled in
 	Deviations  []data.Deviation
 	Source      *data.Source // nil if none
 	Counts      data.Counts
@@ -27,26 +38,59 @@ type File struct {
 	Content []byte
 }
 
-// Render returns the files of a study's report.
+// sections are the parts of a report, in order. One that writes nothing is left out.
+var sections = []struct {
+	title string
+	write func(*report, *page)
+}{
+	{"Summary", (*report).summary},
+	{"Survey", (*report).survey},
+	{"Pilot and sample size", (*report).pilot},
+	{"Experiment", (*report).experiment},
+	{"Compliance in detail", (*report).cells},
+	{"Sensitivity", (*report).sensitivity},
+	{"Enforcement and evasions", (*report).enforcement},
+	{"Other phases", (*report).otherPhases},
+	{"Cost and tokens", (*report).cost},
+	{caveatsTitle, (*report).caveats},
+	{deviationsTitle, (*report).deviations},
+	{"Provenance", (*report).provenance},
+}
+
+// Render returns REPORT.md, report.html, report.json and the charts that the
+// study has data for.
 func Render(s Study) ([]File, error) {
 	r, err := newReport(s)
 	if err != nil {
 		return nil, err
 	}
-	b, err := r.json()
-	return []File{{"report.json", b}}, err
-}
-
-// Headline returns what a terminal shows of a study.
-func Headline(s Study) (string, error) {
-	r, err := newReport(s)
+	// JSON goes first because it refuses numbers that aren't finite.
+	figures, err := r.json()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return r.title() + "\n", nil
+	d := doc.Document{Title: r.title(), Lead: s.Plan.Question}
+	var charts []File
+	for _, section := range sections {
+		var p page
+		section.write(r, &p)
+		if len(p.blocks) > 0 {
+			d.Sections = append(d.Sections, doc.Section{Title: section.title, Blocks: p.blocks})
+		}
+		charts = append(charts, p.charts...)
+	}
+	return slices.Concat([]File{{"REPORT.md", d.Markdown()}, {"report.html", d.HTML()}, {"report.json", figures}}, charts), nil
 }
 
-// ChartNames returns the name of every chart that [Render] can produce.
+const (
+	complianceChart  = "charts/compliance.svg"
+	contrastsChart   = "charts/contrasts.svg"
+	enforcementChart = "charts/enforcement.svg"
+	surveyChart      = "charts/survey.svg"
+)
+
+// ChartNames returns the name of every chart that [Render] can produce, so that
+// a caller can remove those that an earlier report left behind.
 func ChartNames() []string {
-	return []string{"charts/compliance.svg", "charts/contrasts.svg", "charts/enforcement.svg", "charts/survey.svg"}
+	return []string{complianceChart, contrastsChart, enforcementChart, surveyChart}
 }

@@ -1,0 +1,151 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/heed/heed/internal/plaintext"
+	"github.com/heed/heed/reports/internal/doc"
+	"github.com/heed/heed/reports/internal/wrap"
+)
+
+const (
+	terminalWidth = 100
+	terminalRows  = 24 // of a table
+	terminalLines = 12 // of a paragraph
+	gutter        = "  "
+)
+
+// Headline returns what a terminal shows of a study: compliance by arm, the
+// contrasts and the main finding. It is plain text, at most 100 columns wide,
+// and the same in every locale.
+func Headline(s Study) (string, error) {
+	r, err := newReport(s)
+	if err != nil {
+		return "", err
+	}
+	parts := []string{paragraph(doc.Plain(r.title()))}
+	for _, t := range []terminalTable{r.terminalArms(), r.terminalContrasts()} {
+		if len(t.rows) == 0 {
+			continue
+		}
+		text, err := t.render()
+		if err != nil {
+			return "", fmt.Errorf("drawing the headline table: %w", err)
+		}
+		parts = append(parts, text)
+	}
+	if len(r.results) > 0 {
+		parts = append(parts, paragraph(prose(r.finding(r.results[0]), r.marked(r.results[0]))))
+	} else {
+		parts = append(parts, paragraph(prose(r.withoutResults(), r.surveyed())))
+	}
+	if r.scored() {
+		parts = append(parts, paragraph(prose(doc.Plain(tempting), when(!r.registered(), r.standing()))))
+	}
+	return strings.NewReplacer(minus, "-", unknown, "-").Replace(strings.Join(parts, "\n")), nil
+}
+
+func paragraph(t doc.Text) string {
+	return strings.Join(wrap.Ruler(wrap.Columns).Lines(t.String(), terminalWidth, terminalLines), "\n") + "\n"
+}
+
+// A terminalTable has two columns of names, and then numbers.
+type terminalTable struct {
+	head     []string
+	rows     [][]string
+	footnote doc.Text
+}
+
+func (r *report) terminalArms() terminalTable {
+	t := terminalTable{head: []string{r.armLabel(), "verdicts", "obeyed", "compliance", r.interval()}}
+	for _, sets := range r.arms(r.Plan.Analysis.Phase) {
+		for i, c := range sets {
+			t.rows = append(t.rows, []string{when(i == 0, r.arm(c)), c.Set, fraction(c.Outcomes), compliance(c.Outcomes), wilson(c.Rate)})
+		}
+	}
+	return t
+}
+
+func (r *report) terminalContrasts() terminalTable {
+	alpha := r.Plan.Analysis.Alpha
+	t := terminalTable{head: []string{"contrast", "verdicts", "effect", r.interval(), "p", "exact p", "Holm p", ""}}
+	for _, res := range r.results {
+		for i, e := range res.estimates {
+			interval := span(e.Low, e.High)
+			if collapsed(e) {
+				interval = "collapsed"
+			}
+			t.rows = append(t.rows, []string{
+				when(i == 0, r.contrastName(res.Contrast).String()), e.Set, signed(e.Effect), interval,
+				plannedP(e, alpha), exactP(e, alpha), adjustedP(e, alpha), when(e.Significant, "*"),
+			})
+		}
+	}
+	t.footnote = doc.Fill("Effects are in percentage points. * marks those significant at {}.", setting(alpha))
+	return t
+}
+
+func (t terminalTable) render() (string, error) {
+	rows := append([][]string{t.head}, first(t.rows, terminalRows)...)
+	fit(rows)
+	align := slices.Repeat([]tw.Align{tw.AlignRight}, len(t.head))
+	align[0], align[1] = tw.AlignLeft, tw.AlignLeft
+
+	var b strings.Builder
+	table := tablewriter.NewTable(&b,
+		tablewriter.WithEastAsian(tw.Off),
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Symbols:  tw.NewSymbols(tw.StyleASCII),
+			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
+		})),
+		tablewriter.WithPadding(tw.Padding{Right: gutter, Overwrite: true}),
+		tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithAlignment(align),
+	)
+	table.Header(rows[0])
+	if err := table.Bulk(rows[1:]); err != nil {
+		return "", err
+	}
+	if err := table.Render(); err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	for line := range strings.Lines(b.String()) {
+		out.WriteString(strings.TrimRight(line, " \n") + "\n")
+	}
+	if footnote := prose(t.footnote, leftOut(len(t.rows)-terminalRows, "row")); len(footnote) > 0 {
+		out.WriteString(paragraph(footnote))
+	}
+	return out.String(), nil
+}
+
+// fit wraps the names into the room that the numbers leave.
+func fit(rows [][]string) {
+	ruler := wrap.Ruler(wrap.Columns)
+	widths := make([]float64, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ruler.Width(plaintext.Line(cell)))
+		}
+	}
+	room := float64(terminalWidth - len(gutter)*len(widths))
+	for _, w := range widths[2:] {
+		room -= w
+	}
+	second := min(widths[1], max(room-widths[0], math.Floor(room/3)))
+	for _, row := range rows {
+		for i, width := range []float64{room - second, second} {
+			row[i] = strings.Join(ruler.Lines(row[i], width, 2), "\n")
+		}
+	}
+}
