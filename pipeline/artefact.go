@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -168,7 +169,7 @@ type randomFile interface {
 }
 
 // A seal remembers that a file matched its digest, so that it is hashed again
-// only if it has been written to since.
+// only if it has been written to or replaced since.
 type seal struct {
 	mu   sync.Mutex
 	info fs.FileInfo
@@ -183,7 +184,7 @@ func (s *seal) check(f randomFile, path string, a Artefact) error {
 		return err
 	case info.IsDir() || info.Size() != a.Size:
 		return &DamageError{Path: path}
-	case s.info != nil && s.info.ModTime().Equal(info.ModTime()):
+	case s.info != nil && s.info.ModTime().Equal(info.ModTime()) && (info.Sys() == nil || os.SameFile(s.info, info)):
 		return nil
 	}
 	h := sha256.New()

@@ -130,15 +130,21 @@ func (c cache) write(name string, fill func(io.Writer) error) (Artefact, error) 
 		}
 		os.Remove(f.Name())
 	}
+	complete := false
+	defer func() { // fill may panic
+		if !complete {
+			os.Remove(f.Name())
+			f.Close()
+		}
+	}()
 	a, err := spool(f, name, fill)
-	if err == nil {
-		_, err = f.Seek(0, io.SeekStart)
-	}
 	if err != nil {
-		os.Remove(f.Name())
-		f.Close()
 		return a, err
 	}
+	if _, err := f.Seek(0, io.SeekStart); err != nil {
+		return a, err
+	}
+	complete = true
 	if cached {
 		publish(f.Name(), c.blobPath(a.Digest))
 	}

@@ -119,15 +119,17 @@ func (s *study) stage(name string, fill func(io.Writer) error) (Artefact, error)
 	if err != nil {
 		return a, err
 	}
-	if err := s.root.Rename(temp, stagedName(a)); err != nil {
-		return a, err
-	}
-	s.checkpoint("staged")
-	f, err := s.root.Open(stagedName(a))
+	// Opened first: once staged, a file that the lock already names may be
+	// moved by another record's commit.
+	f, err := s.root.Open(temp)
 	if err != nil {
 		return a, err
 	}
-	return s.held.hold(f, s.path(name), a, true)
+	if a, err = s.held.hold(f, s.path(name), a, true); err != nil {
+		return a, err
+	}
+	defer s.checkpoint("staged")
+	return a, s.root.Rename(temp, stagedName(a))
 }
 
 func (s *study) writeTemp(name string, fill func(io.Writer) error) (string, Artefact, error) {
