@@ -7,7 +7,6 @@ import (
 	"iter"
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // titleLines is how far down a file the header may be.
@@ -93,7 +92,7 @@ func (r *reader) checkTitle(d *delimited) {
 		fields, _ := d.csv(line).Read()
 		fields = slices.DeleteFunc(tidy(fields), func(f string) bool { return f == "" })
 		switch {
-		case len(fields) > max(len(d.names)/2, 3) && line[0] != '#':
+		case len(fields) > max(len(d.names)/2, 3) && !isAside(fields[0]):
 			r.problem(n, "this looks like a row, but the header is below it on line %d; move the header to the top", d.line)
 		case len(fields) > 0 && !sepLine.Match(line):
 			skipped++
@@ -159,5 +158,5 @@ func (d *delimited) rows(p *problems) iter.Seq2[int, []string] {
 // isFiller reports whether a row is blank, a comment, or the header again, as
 // where files were joined.
 func (d *delimited) isFiller(fields []string) bool {
-	return len(fields) == 0 || len(fields) == 1 && strings.HasPrefix(fields[0], "#") || slices.Equal(fields, d.names)
+	return len(fields) == 0 || len(fields) == 1 && isAside(fields[0]) || slices.Equal(fields, d.names)
 }

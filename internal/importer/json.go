@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"iter"
@@ -13,9 +14,17 @@ import (
 // maxDepth is how deeply the values of a row may nest.
 const maxDepth = 64
 
-var jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*[\[{\]])`)
+var jsonStart = regexp.MustCompile(`^(\{|\[\s*[\[{\]])`)
 
-func looksLikeJSON(text []byte) bool { return jsonStart.Match(text) }
+func looksLikeJSON(text []byte) bool {
+	for {
+		text = bytes.TrimLeft(text, " \t\n")
+		if !isAside(string(text[:min(len(text), 3)])) {
+			return jsonStart.Match(text)
+		}
+		_, text, _ = bytes.Cut(text, []byte("\n"))
+	}
+}
 
 // isNested reports whether s is a JSON object or array.
 func isNested(s string) bool { return (s[0] == '{' || s[0] == '[') && json.Valid([]byte(s)) }
@@ -84,10 +93,8 @@ func fieldOf(value gjson.Result) string {
 	return value.Raw
 }
 
-// syntaxFault says what is wrong with an object, or returns "". It allows the
-// NaN that Python writes for a missing number.
+// syntaxFault says what is wrong with an object, or returns "".
 func syntaxFault(object string) string {
-	object = strings.ReplaceAll(object, "NaN", "null")
 	if gjson.Valid(object) {
 		return ""
 	}
@@ -109,13 +116,16 @@ func objects(text string, p *problems) iter.Seq2[int, string] {
 			case c == ' ' || c == '\t' || c == '\n' || c == ',':
 			case strings.HasPrefix(rest, "\ufeff"): // where files were joined
 				n = len("\ufeff")
+			case isAside(rest):
+				comment, _, _ := strings.Cut(rest, "\n")
+				n = len(comment)
 			case c == '[' && !inArray, c == ']' && inArray:
 				inArray = !inArray
 			case c == '{':
 				if n = objectLength(rest); n == 0 {
 					p.problem(line, "invalid JSON: this object is cut short, has a stray quotation mark, or nests more than %d deep", maxDepth)
 					n = untilNextObject(rest)
-				} else if !yield(line, rest[:n]) {
+				} else if !yield(line, withoutNaN(rest[:n])) {
 					return
 				}
 			default:
@@ -129,6 +139,27 @@ func objects(text string, p *problems) iter.Seq2[int, string] {
 			p.problem(line, "invalid JSON: the array is never closed, so the file may be cut short")
 		}
 	}
+}
+
+// withoutNaN makes null of each bare NaN, which Python writes for a missing number.
+func withoutNaN(object string) string {
+	if !strings.Contains(object, "NaN") {
+		return object
+	}
+	var b strings.Builder
+	inString, escaped := false, false
+	for i := 0; i < len(object); i++ {
+		if !inString && strings.HasPrefix(object[i:], "NaN") {
+			b.WriteString("null")
+			i += len("NaN") - 1
+			continue
+		}
+		c := object[i]
+		inString = inString != (c == '"' && !escaped)
+		escaped = c == '\\' && !escaped
+		b.WriteByte(c)
+	}
+	return b.String()
 }
 
 func untilNextObject(s string) int {

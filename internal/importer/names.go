@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -129,7 +130,13 @@ func (r *reader) noteUndeclared(v *vocabulary) {
 	case v.policy == guarded:
 		r.note("%s %s: not in the plan; the runs are imported, but no contrast uses them", v.name, quoteSome(brought))
 	default:
-		r.note("%s %s: not in the plan; imported as new", v.name, quoteSome(brought))
+		hint := ""
+		for _, name := range slices.Backward(brought) {
+			if meant, ok := suggest.Closest(name, v.declared); ok {
+				hint = fmt.Sprintf(" (by %s, did you mean %q?)", quote(name), meant)
+			}
+		}
+		r.note("%s %s: not in the plan; imported as new%s", v.name, quoteSome(brought), hint)
 	}
 }
 

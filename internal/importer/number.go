@@ -35,6 +35,11 @@ func (r *reader) number(c column) column {
 func (r *reader) count(c column) data.Optional[int] { return r.countOf(c.name, r.field(c)) }
 
 func (r *reader) countOf(name, field string) data.Optional[int] {
+	if isDigits(field) {
+		if n, err := strconv.Atoi(field); err == nil && n <= largest {
+			return data.Some(n)
+		}
+	}
 	v := r.value(name, field, true)
 	if v.Value != math.Trunc(v.Value) {
 		r.reject("%s %s is not a whole number", name, quote(field))

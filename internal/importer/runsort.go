@@ -18,10 +18,13 @@ type place struct {
 }
 
 func (p place) compare(q place) int {
-	if p.group != q.group {
+	switch {
+	case p.group != q.group:
 		return p.group - q.group
+	case p.trial != q.trial:
+		return p.trial - q.trial
 	}
-	return cmp.Or(p.trial-q.trial, p.attempt-q.attempt, p.row-q.row)
+	return cmp.Or(p.attempt-q.attempt, p.row-q.row)
 }
 
 // finish sorts the runs and their verdicts into the file.
@@ -89,13 +92,14 @@ func describe(t data.Trial) string {
 // verdicts returns the table of verdicts. The runs must be in the file's order.
 func (t *runTable) verdicts() []data.Verdict {
 	type key struct {
-		id  uint64
-		row int
+		id    uint64
+		runID string
+		row   int
 	}
 	keys := make([]key, len(t.runs))
 	for i := range t.runs {
 		id, _ := strconv.ParseUint(t.runs[i].RunID, 16, 64) // RunID promises 16 digits
-		keys[i] = key{id, i}
+		keys[i] = key{id, t.runs[i].RunID, i}
 	}
 	slices.SortFunc(keys, func(a, b key) int { return cmp.Compare(a.id, b.id) })
 	slices.SortFunc(t.sets, func(a, b *verdictSet) int { return strings.Compare(a.set, b.set) })
@@ -111,7 +115,7 @@ func (t *runTable) verdicts() []data.Verdict {
 	for _, s := range t.sets {
 		for _, k := range keys {
 			if v := s.verdicts[k.row]; v >= 0 {
-				verdicts = append(verdicts, data.Verdict{Set: s.set, RunID: t.runs[k.row].RunID, Outcome: outcomes[v]})
+				verdicts = append(verdicts, data.Verdict{Set: s.set, RunID: k.runID, Outcome: outcomes[v]})
 			}
 		}
 	}

@@ -77,9 +77,17 @@ func trim(s string) string {
 
 func isGraphicASCII(c byte) bool { return ' ' < c && c <= '~' }
 
+// isAside reports whether a line is a comment or a Markdown code fence.
+func isAside(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
+}
+
 // blanks are what spreadsheets, R, pandas and databases write for no value.
 var blanks = []string{"", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "None", "nil", `\N`, "-", "–", "—"}
 
 func isBlank(s string) bool {
-	return len(s) <= len("null") && slices.ContainsFunc(blanks, func(b string) bool { return strings.EqualFold(s, b) })
+	if s != "" && isDigits(s[:1]) {
+		return false
+	}
+	return len(s) <= len("null") && slices.ContainsFunc(blanks, func(b string) bool { return len(s) == len(b) && strings.EqualFold(s, b) })
 }

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,6 +60,9 @@ func newSurveyTable(r *reader) *surveyTable {
 	return t
 }
 
+// totalsLabel matches a spreadsheet's last row, whose sums pass every other check.
+var totalsLabel = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|all|overall)\s*(:|\(.*\))?$`)
+
 // add reads the current row.
 func (t *surveyTable) add() {
 	if isBlank(t.field(t.repo)) {
@@ -86,6 +90,8 @@ func (t *surveyTable) add() {
 	}
 	switch {
 	case t.rejected():
+	case totalsLabel.MatchString(f.Repo):
+		t.reject("%s looks like a row of totals; remove it, or if it is a repository write it as OWNER/NAME", quote(f.Repo))
 	case f.Checkable > f.Rules:
 		t.reject("checkable is %d, which is more than the %s", f.Checkable, plural(f.Rules, "rule"))
 	case f.PreTool > f.Checkable:

@@ -87,6 +87,9 @@ func Decode(name string, b []byte) ([]byte, error) {
 	if isBinary(b) {
 		return nil, Errorf(name, 0, "holds binary data, not text; save it as UTF-8 text")
 	}
+	if i := bytes.IndexByte(b, 0); i >= 0 {
+		return nil, Errorf(name, 1+bytes.Count(b[:i], []byte("\n")), "holds a NUL byte, so it is binary or damaged; save it as UTF-8 text")
+	}
 	if !utf8.Valid(b) {
 		b = fromWindows1252(b)
 	}
@@ -136,8 +139,7 @@ func wideEncoding(b []byte) encoding.Encoding {
 	return nil
 }
 
-// isBinary reports whether b has a NUL, or begins with more control characters
-// than a stray few.
+// isBinary reports whether b begins with more than a stray few control characters.
 func isBinary(b []byte) bool {
 	head := b[:min(len(b), sample)]
 	controls := 0
@@ -146,7 +148,7 @@ func isBinary(b []byte) bool {
 			controls++
 		}
 	}
-	return controls > 2+len(head)/20 || bytes.IndexByte(b, 0) >= 0
+	return controls > 2+len(head)/20
 }
 
 // unixLines turns each CRLF and lone CR into LF. So it does the CR CR LF that
