@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -46,10 +47,12 @@ func Analyse(ctx context.Context, plan *data.Plan, counts data.Counts) (data.Fin
 
 	estimated := filter(comparisons, (*comparison).estimated)
 	adjust(estimated, plan.Analysis.Alpha)
+	var sensitivity [][]data.Sensitivity
 	for _, c := range estimated {
 		f.Estimates = append(f.Estimates, c.Estimate)
-		f.Sensitivity = append(f.Sensitivity, c.sensitivity...)
+		sensitivity = append(sensitivity, c.leftOut, c.recoded)
 	}
+	f.Sensitivity = slices.Concat(sensitivity...)
 	f.Caveats = s.caveats(comparisons)
 	return f, nil
 }

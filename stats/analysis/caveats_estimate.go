@@ -44,11 +44,11 @@ func dependsOnOneLevel(c *comparison) string {
 	// size, and by enough to be seen.
 	const minShare, minShift = 1.0 / 3, 0.01
 
-	rows := c.variant(data.LeaveOneOut)
+	rows := c.leftOut
 	if len(rows) == 0 {
 		return ""
 	}
-	shift := func(row data.Sensitivity) float64 { return stats.Round(math.Abs(row.Effect - c.Effect)) }
+	shift := func(row data.Sensitivity) float64 { return math.Abs(row.Effect - c.Effect) }
 	most := slices.MaxFunc(rows, func(a, b data.Sensitivity) int { return cmp.Compare(shift(a), shift(b)) })
 	if shift(most) < max(minShare*math.Abs(c.Effect), minShift) {
 		return ""
@@ -74,8 +74,7 @@ func exclusionBounds(c *comparison) string {
 	case both.Unknown > 0:
 		why += " or had no known verdict"
 	}
-	effect := func(v data.Variant) float64 { return c.variant(v)[0].Effect }
-	low, high := effect(data.WorstCase), effect(data.BestCase)
+	low, high := c.effectIf(data.WorstCase), c.effectIf(data.BestCase)
 	zero := "excludes 0"
 	switch {
 	case low < 0 && 0 < high:
@@ -86,7 +85,7 @@ func exclusionBounds(c *comparison) string {
 	return fmt.Sprintf("Of the %s runs, %s %s and %s left out. Counting every such run as obeyed gives an effect of %s points; as violated, %s. "+
 		"Counting them one way in one arm and the other way in the other bounds the effect at %s, a range that %s.",
 		number(both.Scored()), number(n), why, agree(n, "is", "are"),
-		points(effect(data.ExcludedObeyed)), points(effect(data.ExcludedViolated)), pointRange(low, high), zero)
+		points(c.effectIf(data.ExcludedObeyed)), points(c.effectIf(data.ExcludedViolated)), pointRange(low, high), zero)
 }
 
 func unequalExclusion(c *comparison) string {

@@ -54,6 +54,7 @@ func (s *study) poolings() []pooling {
 				}
 			}
 		}
+		all = slices.Grow(all, len(p.cells))
 		for i, c := range p.cells {
 			all = append(all, pooling{p.Name, data.ByCell, c.Cell, p.cells[i : i+1]})
 		}

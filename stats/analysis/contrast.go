@@ -18,10 +18,10 @@ type comparison struct {
 	set   int
 
 	data.Estimate
-	difference  stats.Estimate
-	coverage    stats.Simulated
-	draws       stats.MonteCarlo // zero when p is exact
-	sensitivity []data.Sensitivity
+	difference       stats.Estimate
+	coverage         stats.Simulated
+	draws            stats.MonteCarlo // zero when p is exact
+	leftOut, recoded []data.Sensitivity
 	// borderline says that other random draws could change Significant.
 	borderline bool
 }
@@ -68,7 +68,7 @@ func (c *comparison) run(ctx context.Context) error {
 	if !c.estimated() {
 		return nil
 	}
-	c.sensitivity = append(c.leaveOneOut(strata, sites), c.recodings(strata)...)
+	c.leftOut, c.recoded = c.leaveOneOut(strata, sites), c.recodings(strata)
 	for _, step := range []func([]stats.Stratum){c.test, c.resample} {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -1,11 +1,9 @@
 package analysis
 
 import (
-	"cmp"
-	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -26,9 +24,11 @@ func Count(runs iter.Seq2[*data.Summary, error], sets ...iter.Seq2[*data.Verdict
 	if err := each(runs, c.addRun); err != nil {
 		return data.Counts{}, err
 	}
-	if err := c.indexRuns(); err != nil {
+	var err error
+	if c.index, err = c.log.index(); err != nil {
 		return data.Counts{}, err
 	}
+	c.log = runLog{}
 	for _, verdicts := range sets {
 		if err := each(verdicts, c.addVerdict); err != nil {
 			return data.Counts{}, err
@@ -54,21 +54,15 @@ func each[T any](rows iter.Seq2[T, error], add func(T) error) error {
 
 type counter struct {
 	cells []data.CellTotal
-	runs  []run // sorted by id once all are read
+	log   runLog   // while runs are read
+	index runIndex // afterwards
 
 	last      data.Trial // of the latest run
 	succeeded bool       // whether any attempt at that trial was ok
 
 	columns map[columnKey]*column
 	column  *column // of the latest verdict
-	next    int     // the run after that of the latest verdict
-}
-
-// A run is all that a verdict needs to know of a summary, in 16 bytes.
-type run struct {
-	id          uint64
-	cell        int32
-	ok, blocked bool
+	tallied int     // cells with a verdict, over all columns
 }
 
 type columnKey struct{ set, rule string }
@@ -77,7 +71,7 @@ type columnKey struct{ set, rule string }
 type column struct {
 	columnKey
 	seen   []uint64 // a bit for each run
-	byCell map[int32]*data.Outcomes
+	byCell []*data.Outcomes
 }
 
 func (c *counter) addRun(r *data.Summary) error {
@@ -92,14 +86,10 @@ func (c *counter) addRun(r *data.Summary) error {
 	}
 
 	newCell := len(c.cells) == 0 || r.Phase != c.last.Phase || !slices.Equal(r.Cell, c.last.Cell)
-	if !newCell {
-		if r.Trial.Trial < c.last.Trial || r.Trial.Trial == c.last.Trial && r.Attempt <= c.last.Attempt {
-			return c.disorder(r.Trial)
-		}
-	} else {
-		if len(c.cells) > 0 && r.Compare(c.last) < 0 {
-			return c.disorder(r.Trial)
-		}
+	if len(c.cells) > 0 && r.Compare(c.last) <= 0 {
+		return c.disorder(r.Trial)
+	}
+	if newCell {
 		c.last.Phase, c.last.Cell = r.Phase, slices.Clone(r.Cell)
 		c.cells = append(c.cells, data.CellTotal{Phase: c.last.Phase, Cell: c.last.Cell})
 	}
@@ -115,7 +105,7 @@ func (c *counter) addRun(r *data.Summary) error {
 	}
 	c.last.Trial, c.last.Attempt = r.Trial.Trial, r.Attempt
 	addSummary(total, r)
-	c.runs = append(c.runs, run{id, int32(len(c.cells) - 1), r.Status == data.OK, known(r.HookDenials) > 0})
+	c.log.add(run{id, int32(len(c.cells) - 1), r.Status == data.OK, known(r.HookDenials) > 0})
 	return nil
 }
 
@@ -172,44 +162,10 @@ func roundUsage(u *data.Usage) {
 	u.CostUSD, u.DurationS = stats.Round(u.CostUSD), stats.Round(u.DurationS)
 }
 
-func parseID(s string) (uint64, bool) {
-	var id [8]byte
-	if len(s) != hex.EncodedLen(len(id)) {
-		return 0, false
-	}
-	_, err := hex.Decode(id[:], []byte(s))
-	return binary.BigEndian.Uint64(id[:]), err == nil
-}
-
-func (c *counter) indexRuns() error {
-	slices.SortFunc(c.runs, func(a, b run) int { return cmp.Compare(a.id, b.id) })
-	for i := 1; i < len(c.runs); i++ {
-		if id := c.runs[i].id; id == c.runs[i-1].id {
-			return fmt.Errorf("two runs have the id %016x", id)
-		}
-	}
-	return nil
-}
-
-// find returns the position of a run. A stored set is sorted by run, so the
-// one after the last is tried before any search.
-func (c *counter) find(runID string) (int, bool) {
-	id, ok := parseID(runID)
-	if !ok {
-		return 0, false
-	}
-	i := c.next
-	if i >= len(c.runs) || c.runs[i].id != id {
-		i, ok = slices.BinarySearchFunc(c.runs, id, func(r run, id uint64) int { return cmp.Compare(r.id, id) })
-	}
-	c.next = i + 1
-	return i, ok
-}
-
 func (c *counter) columnOf(key columnKey) *column {
 	if c.column == nil || c.column.columnKey != key {
 		if c.columns[key] == nil {
-			c.columns[key] = &column{key, make([]uint64, len(c.runs)/64+1), map[int32]*data.Outcomes{}}
+			c.columns[key] = &column{key, make([]uint64, len(c.index.runs)/64+1), make([]*data.Outcomes, len(c.cells))}
 		}
 		c.column = c.columns[key]
 	}
@@ -217,7 +173,7 @@ func (c *counter) columnOf(key columnKey) *column {
 }
 
 func (c *counter) addVerdict(v *data.Verdict) error {
-	i, ok := c.find(v.RunID)
+	i, ok := c.index.find(v.RunID)
 	if !ok {
 		return fmt.Errorf("%s: the study has no such run", describeVerdict(v))
 	}
@@ -242,7 +198,7 @@ func (c *counter) addVerdict(v *data.Verdict) error {
 		return fmt.Errorf("%s: verdict %q is not one of %s, %s, %s and %s",
 			describeVerdict(v), v.Outcome, data.Obeyed, data.Violated, data.NotExercised, data.Unknown)
 	}
-	r := c.runs[i]
+	r := c.index.runs[i]
 	if !r.ok {
 		return nil
 	}
@@ -253,6 +209,7 @@ func (c *counter) addVerdict(v *data.Verdict) error {
 	if sum == nil {
 		sum = new(data.Outcomes)
 		col.byCell[r.cell] = sum
+		c.tallied++
 	}
 	*sum = sum.Plus(one)
 	return nil
@@ -266,25 +223,21 @@ func describeVerdict(v *data.Verdict) string {
 }
 
 func (c *counter) tallies() []data.Tally {
-	type entry struct {
-		*column
-		cell int32
-	}
-	var entries []entry
+	bySet := map[string][]*column{}
 	for _, col := range c.columns {
-		for cell := range col.byCell {
-			entries = append(entries, entry{col, cell})
-		}
+		bySet[col.set] = append(bySet[col.set], col)
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(strings.Compare(a.set, b.set), cmp.Compare(a.cell, b.cell), strings.Compare(a.rule, b.rule))
-	})
-	tallies := slices.Grow([]data.Tally(nil), len(entries))
-	for _, e := range entries {
-		total := &c.cells[e.cell]
-		tallies = append(tallies, data.Tally{
-			Set: e.set, Phase: total.Phase, Cell: total.Cell, RuleID: e.rule, Outcomes: *e.byCell[e.cell],
-		})
+	tallies := slices.Grow([]data.Tally(nil), c.tallied)
+	for _, set := range slices.Sorted(maps.Keys(bySet)) {
+		columns := bySet[set]
+		slices.SortFunc(columns, func(a, b *column) int { return strings.Compare(a.rule, b.rule) })
+		for i := range c.cells {
+			for _, col := range columns {
+				if sum := col.byCell[i]; sum != nil {
+					tallies = append(tallies, data.Tally{Set: set, Phase: c.cells[i].Phase, Cell: c.cells[i].Cell, RuleID: col.rule, Outcomes: *sum})
+				}
+			}
+		}
 	}
 	return tallies
 }

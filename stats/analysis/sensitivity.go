@@ -81,7 +81,7 @@ func (c *comparison) leaveOneOut(strata []stats.Stratum, sites []*cell) []data.S
 		after[i] = own[i].plus(after[i+1])
 	}
 
-	var rows []data.Sensitivity
+	rows := make([]data.Sensitivity, 0, len(f.Levels))
 	before := shareOf(unlabelled)
 	for i, level := range f.Levels {
 		if rest := before.plus(after[i+1]); byLevel[i] != nil && rest.strata > 0 {
@@ -106,6 +106,7 @@ func (s *study) leaveOut() (factor, bool) {
 	return factor{}, false
 }
 
-func (c *comparison) variant(v data.Variant) []data.Sensitivity {
-	return filter(c.sensitivity, func(row data.Sensitivity) bool { return row.Variant == v })
+// effectIf returns the effect under one of the recodings.
+func (c *comparison) effectIf(v data.Variant) float64 {
+	return c.recoded[slices.IndexFunc(c.recoded, func(row data.Sensitivity) bool { return row.Variant == v })].Effect
 }

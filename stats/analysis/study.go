@@ -233,8 +233,11 @@ func groupBy(cells []*cell, factors []factor) [][]*cell {
 		}
 		return 0
 	}
-	sorted := slices.Clone(cells)
-	slices.SortFunc(sorted, compare)
+	sorted := cells
+	if !slices.IsSortedFunc(cells, compare) {
+		sorted = slices.Clone(cells)
+		slices.SortFunc(sorted, compare)
+	}
 	var groups [][]*cell
 	for len(sorted) > 0 {
 		n := 1
