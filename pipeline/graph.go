@@ -22,17 +22,17 @@ import (
 type Kind string
 
 const (
-	// An Observation is costly or can't be repeated. Each of its units runs
+	// Observation is for what is costly or unrepeatable. Each of its units runs
 	// once and is kept for ever. Its result is every unit ever stored, not
 	// only those asked for now.
 	Observation Kind = "observation"
 
-	// A Record folds what is new in its inputs into files of the study folder,
+	// Record folds what is new in its inputs into files of the study folder,
 	// at the paths that its outputs name. Folding in several steps must give
 	// the same bytes as folding all at once.
 	Record Kind = "record"
 
-	// A Derivation is a pure function of its parameters, its inputs and the
+	// Derivation is a pure function of its parameters, its inputs and the
 	// running program. Its outputs are cached.
 	Derivation Kind = "derivation"
 )

@@ -49,8 +49,14 @@ func TestUnitKeys(t *testing.T) {
 
 	seen := make(map[Key]bool)
 	for _, params := range [][]Param{
-		nil, {{"", ""}}, {{"ab", "c"}}, {{"a", "bc"}}, {{"a", "b"}, {"c", ""}},
-		{{"rules", "Use tabs."}}, {{"rules", "Use tabs!"}}, {{"rules", "Use tabs."}, {"hooks", "on"}},
+		nil,
+		{{"", ""}},
+		{{"ab", "c"}},
+		{{"a", "bc"}},
+		{{"a", "b"}, {"c", ""}},
+		{{"rules", "Use tabs."}},
+		{{"rules", "Use tabs!"}},
+		{{"rules", "Use tabs."}, {"hooks", "on"}},
 	} {
 		if seen[unitKey(params)] {
 			t.Errorf("%v shares a key", params)

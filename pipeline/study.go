@@ -256,8 +256,11 @@ func (s *study) recover() error {
 
 // finish saves the lock and leaves nothing temporary behind.
 func (s *study) finish() error {
-	if s.root == nil || s.broken != nil {
+	if s.root == nil {
 		return nil
+	}
+	if s.broken != nil {
+		return fmt.Errorf("%s may be part-way through a change, which the next run will settle", s.dir)
 	}
 	if err := s.saveLock(); err != nil {
 		return fmt.Errorf("writing %s: %w", s.path(lockName), err)
