@@ -18,6 +18,14 @@ type Usage struct {
 	OutputTokens int     `col:"output_tokens"`
 }
 
+// Plus returns the sum of two usages.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{
+		u.Runs + v.Runs, u.Failed + v.Failed, u.Priced + v.Priced, u.CostUSD + v.CostUSD,
+		u.DurationS + v.DurationS, u.InputTokens + v.InputTokens, u.OutputTokens + v.OutputTokens,
+	}
+}
+
 // A CellTotal is a row of the cells table: the runs of one cell in one phase.
 type CellTotal struct {
 	Phase string `col:"phase"`

@@ -21,13 +21,7 @@ func (s *study) spending() []data.Spending {
 func usage(cells []*cell) data.Usage {
 	var u data.Usage
 	for _, c := range cells {
-		u.Runs += c.Runs
-		u.Failed += c.Failed
-		u.Priced += c.Priced
-		u.CostUSD += c.CostUSD
-		u.DurationS += c.DurationS
-		u.InputTokens += c.InputTokens
-		u.OutputTokens += c.OutputTokens
+		u = u.Plus(c.Usage)
 	}
 	roundUsage(&u)
 	return u
