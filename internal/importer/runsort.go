@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/heed/heed/data"
 )
@@ -29,12 +30,16 @@ func (p place) compare(q place) int {
 
 // finish sorts the runs and their verdicts into the file.
 func (t *runTable) finish() {
-	t.sortPlaces()
+	t.sheet = nil // frees the file's text for the verdicts
+	var sorting sync.WaitGroup
+	sorting.Go(t.sortPlaces)
+	verdicts := t.verdicts()
+	sorting.Wait()
 	t.checkRepeats()
 	if t.failed() {
 		return
 	}
-	t.file.Verdicts = t.verdicts()
+	t.file.Verdicts = verdicts
 	t.file.Runs, t.file.runLines = t.runs, make([]int, len(t.runs))
 	for i, p := range t.places {
 		t.file.runLines[i] = p.line
