@@ -1,0 +1,45 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+)
+
+func newCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "new DIR --from STUDY",
+		Short: "Start a study from another's plan",
+		Long: `New copies a study's plan and materials into a new folder. Its results, deviations
+and registration stay behind, unless --with-results asks for everything.`,
+		Example: "  heed new my-study --from published",
+		Args:    args(1, 1),
+	}
+	from := cmd.Flags().String("from", "published", "the `study` to start from")
+	withResults := cmd.Flags().Bool("with-results", false, "copy its results too")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		dir := args[0]
+		study, err := openStudy(cmd, []string{*from})
+		if err != nil {
+			return err
+		}
+		if err := study.Copy(cmd.Context(), dir, *withResults); err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(cmd, struct {
+				Dir         string `json:"dir"`
+				From        string `json:"from"`
+				WithResults bool   `json:"with_results"`
+			}{dir, study.Name(), *withResults})
+		}
+		if *withResults {
+			say(cmd, "Wrote %s, a copy of %s with its results.", dir, study.Name())
+			next(cmd, "report", dir)
+		} else {
+			say(cmd, "Wrote %s, a study with the plan of %s and no results.", dir, study.Name())
+			next(cmd, "import", dir, "FILE...")
+		}
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+)
+
+func reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report [STUDY]",
+		Short: "Build a study's report, offline",
+		Long: `Report analyses a study's committed summaries under its plan, prints the headline
+table, and writes REPORT.md, report.html, report.json and charts/. Only stages whose
+inputs changed are run. It never spends and never uses the network.`,
+		Example: "  heed report published\n  heed report my-study --out site",
+		Args:    args(0, 1),
+	}
+	out := cmd.Flags().StringP("out", "o", "", "`folder` to write to (default: the study's, or ./heed-report for a built-in study)")
+	asJSON := jsonFlag(cmd)
+	jobsFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		study, err := openStudy(cmd, args)
+		if err != nil {
+			return err
+		}
+		report, err := study.Report(cmd.Context(), *out)
+		if err != nil {
+			return err
+		}
+		text := report.Headline
+		if *asJSON {
+			text = string(report.JSON)
+		}
+		if _, err := io.WriteString(cmd.OutOrStdout(), text); err != nil {
+			return err
+		}
+		note(cmd, "\nWrote %s, with report.html and report.json beside it.", filepath.Join(report.Dir, "REPORT.md"))
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heed/heed/data/studies"
+)
+
+func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "heed",
+		Short: "Study whether coding agents follow the rules in AGENTS.md",
+		Long: `heed studies whether coding agents follow the rules in AGENTS.md.
+
+A STUDY is a folder with a study.yaml, or one of the built-in studies
+(` + strings.Join(studies.Names(), ", ") + `). Left out, it is . or ./.heed.
+
+Exit codes: 0 fine, 1 a finding, 2 could not run, 130 interrupted.`,
+		Example: `  heed report published          rebuild the published study, offline
+  heed new s --from published    start a study with the same plan
+  heed import s runs.csv         add your runs to it
+  heed report s                  analyse them`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(usageError)
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Get results:", []*cobra.Command{reportCommand(), exportCommand()}},
+		{"Make a study:", []*cobra.Command{newCommand(), importCommand()}},
+		{"Look after a study:", []*cobra.Command{statusCommand(), verifyCommand(), gcCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	return root
+}
+
+// args accepts between least and most arguments; a negative most sets no limit.
+func args(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, given []string) error {
+		switch {
+		case len(given) < least:
+			return usageError(cmd, fmt.Errorf("too few arguments"))
+		case most >= 0 && len(given) > most:
+			return usageError(cmd, fmt.Errorf("unexpected argument %q", given[most]))
+		}
+		return nil
+	}
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nusage: %s\nSee `%s --help`", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

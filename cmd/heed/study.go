@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heed/heed/pipeline"
+	"github.com/heed/heed/stages"
+)
+
+// cacheDir returns the cache's folder, or "" where the user has none.
+func cacheDir() string {
+	if dir := os.Getenv("HEED_CACHE"); dir != "" {
+		return dir
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "heed")
+}
+
+func jobsFlag(cmd *cobra.Command) {
+	cmd.Flags().UintP("jobs", "j", 0, "stages to run at once (default: one a core)")
+}
+
+// openStudy opens the study that the first of args names, if there is one.
+func openStudy(cmd *cobra.Command, args []string) (*stages.Study, error) {
+	name := ""
+	if len(args) > 0 {
+		name = args[0]
+	}
+	jobs, _ := cmd.Flags().GetUint("jobs") // 0 for a command without the flag
+	return stages.Open(name, stages.Options{
+		Cache:    cacheDir(),
+		Jobs:     int(min(jobs, 1<<16)),
+		Progress: func(e pipeline.Event) { showProgress(cmd, e) },
+	})
+}
+
+func showProgress(cmd *cobra.Command, e pipeline.Event) {
+	switch e.Type {
+	case pipeline.Waiting:
+		note(cmd, "waiting for another heed to finish with this study")
+	case pipeline.Started:
+		note(cmd, "%s: %s", e.Stage, abridge(e.Reasons))
+	}
+}
+
+// abridge keeps a progress line short; status gives every reason.
+func abridge(reasons []string) string {
+	const most = 2
+	if len(reasons) <= most+1 {
+		return strings.Join(reasons, "; ")
+	}
+	return fmt.Sprintf("%s; and %d more changes", strings.Join(reasons[:most], "; "), len(reasons)-most)
+}

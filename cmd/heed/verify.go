@@ -1,0 +1,62 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/heed/heed/pipeline"
+)
+
+func verifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify [STUDY]",
+		Short: "Hash and derive everything again, and compare",
+		Long: `Verify hashes every stored file, derives every result again without the cache, and
+compares with heed.lock and with the report in the study's folder. It changes nothing,
+and exits 1 if anything differs.`,
+		Example: "  heed verify published",
+		Args:    args(0, 1),
+	}
+	asJSON := jsonFlag(cmd)
+	jobsFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		study, err := openStudy(cmd, args)
+		if err != nil {
+			return err
+		}
+		checks, err := study.Verify(cmd.Context())
+		if err != nil {
+			return err
+		}
+		problems := 0
+		for _, c := range checks {
+			problems += len(c.Findings)
+		}
+		if *asJSON {
+			err = printJSON(cmd, struct {
+				OK     bool             `json:"ok"`
+				Checks []pipeline.Check `json:"checks"`
+			}{problems == 0, checks})
+		} else {
+			printChecks(cmd, checks, problems)
+		}
+		if err == nil && problems > 0 {
+			return errFinding
+		}
+		return err
+	}
+	return cmd
+}
+
+func printChecks(cmd *cobra.Command, checks []pipeline.Check, problems int) {
+	for _, c := range checks {
+		say(cmd, "%-10s %s", c.Stage, c.Summary)
+		for _, f := range c.Findings {
+			say(cmd, "    %s: %s", f.Problem, f.Detail)
+		}
+	}
+	if problems == 0 {
+		say(cmd, "Verified.")
+		return
+	}
+	say(cmd, "Not verified: %s.", count(problems, "problem"))
+}

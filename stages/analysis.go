@@ -1,0 +1,48 @@
+package stages
+
+import (
+	"context"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/data/table"
+	"github.com/heed/heed/pipeline"
+	"github.com/heed/heed/stats/analysis"
+)
+
+const analysisName = "analysis"
+
+// The analysis stage applies the plan to the counts.
+func (s *Study) analysisStage() pipeline.Stage {
+	// What isn't in the key is also kept from the code.
+	plan := *s.plan
+	plan.Title, plan.Question, plan.Credit = "", "", ""
+	return pipeline.Stage{
+		Name:   analysisName,
+		Kind:   pipeline.Derivation,
+		Params: settings(plan),
+		Inputs: []string{tallyName},
+		Run: func(ctx context.Context, job *pipeline.Job) error {
+			var counts data.Counts
+			if err := countTables(&counts).load(job.Input(tallyName)); err != nil {
+				return err
+			}
+			findings, err := analysis.Analyse(ctx, &plan, counts)
+			if err != nil {
+				return err
+			}
+			return findingTables(&findings).save(job)
+		},
+	}
+}
+
+func findingTables(f *data.Findings) bindings {
+	return bindings{
+		bind(table.Compliance, &f.Compliance),
+		bind(table.Estimates, &f.Estimates),
+		bind(table.Sensitivity, &f.Sensitivity),
+		bind(table.SampleSize, &f.SampleSize),
+		bind(table.Enforcement, &f.Enforcement),
+		bind(table.Spending, &f.Spending),
+		bind(table.Caveats, &f.Caveats),
+	}
+}

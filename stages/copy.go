@@ -1,0 +1,118 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/internal/atomicfile"
+)
+
+// results are the entries of a study's folder that belong to its results or
+// its registration. All else is its plan and materials.
+var results = []string{
+	lockFile, summariesName, "raw", deviationsFile, sourceFile,
+	"REPORT.md", "report.html", jsonFile, "charts", builtInOut,
+}
+
+// gitFiles keep raw runs out of git, and git's hands off the bytes that verify compares.
+var gitFiles = []struct{ name, content string }{
+	{".gitignore", "/raw/\n"},
+	{".gitattributes", "* -text\n"},
+}
+
+// Copy starts a new study in dir, which must be absent or empty, from this one's
+// plan and materials, and if asked its results too.
+func (s *Study) Copy(ctx context.Context, dir string, withResults bool) error {
+	if entries, err := os.ReadDir(dir); len(entries) > 0 && !onlyGit(entries) {
+		return fmt.Errorf("%s already has files in it; name a new or empty folder", dir)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	release, err := s.runner.Hold(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if withResults {
+		// This finishes any commit that a crash cut short, and refuses damaged summaries.
+		current, err := s.run(ctx, summariesName)
+		if err != nil {
+			return err
+		}
+		current.Close()
+	}
+	names, err := s.filesToCopy(withResults)
+	if err != nil {
+		return err
+	}
+	for _, f := range gitFiles {
+		if err := atomicfile.WriteBytes(filepath.Join(dir, f.name), []byte(f.content)); err != nil {
+			return err
+		}
+	}
+	// The plan goes last: until it is there, nothing takes the folder for a study.
+	for _, name := range append(names, planFile) {
+		if err := errors.Join(ctx.Err(), s.copyFile(name, filepath.Join(dir, name))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func onlyGit(entries []fs.DirEntry) bool { return len(entries) == 1 && entries[0].Name() == ".git" }
+
+// filesToCopy lists all but the plan.
+func (s *Study) filesToCopy(withResults bool) ([]string, error) {
+	var names []string
+	err := fs.WalkDir(s.folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		skip := name == ".git" || name == planFile || strings.HasSuffix(name, ".heed-tmp") ||
+			!withResults && slices.Contains(results, name)
+		switch {
+		case err != nil:
+			return err
+		case skip && entry.IsDir():
+			return fs.SkipDir
+		case !skip && !entry.IsDir():
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names, err
+}
+
+func (s *Study) copyFile(name, to string) error {
+	info, err := fs.Lstat(s.folder, name)
+	if err != nil {
+		return err
+	}
+	if info.Mode()&fs.ModeSymlink != 0 && name != planFile {
+		target, err := fs.ReadLink(s.folder, name)
+		if err != nil {
+			return err
+		}
+		return errors.Join(os.MkdirAll(filepath.Dir(to), 0o777), os.Symlink(target, to))
+	}
+	if !info.Mode().IsRegular() && name != planFile {
+		return fmt.Errorf("%s is not a regular file, so it can't be copied", s.path(name))
+	}
+	from, err := s.folder.Open(name)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	err = atomicfile.Write(to, func(w io.Writer) error {
+		_, err := io.Copy(w, from)
+		return err
+	})
+	if err == nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0 {
+		err = os.Chmod(to, 0o755)
+	}
+	return err
+}

@@ -1,0 +1,127 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/heed/heed/internal/atomicfile"
+	"github.com/heed/heed/pipeline"
+	"github.com/heed/heed/reports"
+)
+
+const (
+	reportName = "report"
+	// headlineFile is cached with the report, but printed rather than written.
+	headlineFile = "headline.txt"
+	jsonFile     = "report.json"
+	// builtInOut is where a built-in study's report goes by default.
+	builtInOut = "heed-report"
+)
+
+// The report stage renders everything that people read.
+func (s *Study) reportStage() pipeline.Stage {
+	return pipeline.Stage{
+		Name: reportName,
+		Kind: pipeline.Derivation,
+		Params: append(settings(s.plan),
+			pipeline.Param{Name: deviationsFile, Value: meaning(s.deviations).String()},
+			pipeline.Param{Name: sourceFile, Value: meaning(s.source).String()},
+		),
+		Inputs: []string{summariesName, surveyName, tallyName, analysisName},
+		Run: func(_ context.Context, job *pipeline.Job) error {
+			study, err := s.reportInput(job)
+			if err != nil {
+				return err
+			}
+			files, err := reports.Render(study)
+			if err != nil {
+				return err
+			}
+			headline, err := reports.Headline(study)
+			if err != nil {
+				return err
+			}
+			for _, f := range files {
+				if err := writeBytes(job, f.Name, f.Content); err != nil {
+					return err
+				}
+			}
+			return writeBytes(job, headlineFile, []byte(headline))
+		},
+	}
+}
+
+func (s *Study) reportInput(job *pipeline.Job) (reports.Study, error) {
+	study := reports.Study{
+		Plan:       s.plan,
+		Deviations: s.deviations,
+		Source:     s.source,
+		Inputs:     []reports.Input{{Name: planFile + " (its settings)", Digest: meaning(s.plan).String()}},
+	}
+	for _, a := range job.Input(summariesName) {
+		study.Inputs = append(study.Inputs, reports.Input{Name: a.Name, Digest: a.Digest.String()})
+	}
+	var surveyed surveyResult
+	err := errors.Join(
+		surveyed.tables().load(job.Input(surveyName)),
+		countTables(&study.Counts).load(job.Input(tallyName)),
+		findingTables(&study.Findings).load(job.Input(analysisName)),
+	)
+	if len(surveyed.totals) > 0 {
+		study.Survey, study.SurveyTypes = &surveyed.totals[0], surveyed.types
+	}
+	return study, err
+}
+
+// A Report is what [Study.Report] made.
+type Report struct {
+	Dir      string
+	Files    []string // within Dir
+	Headline string   // for a terminal
+	JSON     []byte   // report.json
+	Stages   []pipeline.Outcome
+}
+
+// Report builds the study's report from its summaries and writes it into out:
+// by default the study's folder, or ./heed-report for a built-in study.
+// It never observes anything, so it neither spends nor uses the network.
+func (s *Study) Report(ctx context.Context, out string) (*Report, error) {
+	result, err := s.run(ctx, reportName)
+	if err != nil {
+		return nil, err
+	}
+	defer result.Close()
+	r := &Report{Dir: cmp.Or(out, s.dir, builtInOut), Stages: result.Stages}
+	for _, a := range result.Outputs(reportName) {
+		content, err := contentOf(a)
+		if err != nil {
+			return nil, err
+		}
+		switch a.Name {
+		case headlineFile:
+			r.Headline = string(content)
+			continue
+		case jsonFile:
+			r.JSON = content
+		}
+		if err := atomicfile.WriteBytes(filepath.Join(r.Dir, a.Name), content); err != nil {
+			return nil, err
+		}
+		r.Files = append(r.Files, a.Name)
+	}
+	// A chart left from other data would pass for part of this report.
+	for _, name := range reports.ChartNames() {
+		if slices.Contains(r.Files, name) {
+			continue
+		}
+		if err := os.Remove(filepath.Join(r.Dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return r, nil
+}
