@@ -7,6 +7,10 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/heed/heed/data"
 )
 
 // A Format is a kind of file that a table can be exported as.
@@ -110,4 +114,31 @@ func inSource(i, of int, err error) error {
 		return err
 	}
 	return fmt.Errorf("file %d of %d: %w", i+1, of, err)
+}
+
+// value returns a scalar column's value in a row, for an exporter.
+func (c *column) value(r row) parquet.Value {
+	switch c.kind {
+	case text:
+		return parquet.ByteArrayValue(bytesOf(*field[string](r, c)))
+	case integer:
+		return parquet.Int64Value(int64(*field[int](r, c)))
+	case number:
+		return parquet.DoubleValue(*field[float64](r, c))
+	case boolean:
+		return parquet.BooleanValue(*field[bool](r, c))
+	case optionalInt:
+		if o := field[data.Optional[int]](r, c); o.Known {
+			return parquet.Int64Value(int64(o.Value))
+		}
+	case optionalNumber:
+		if o := field[data.Optional[float64]](r, c); o.Known {
+			return parquet.DoubleValue(o.Value)
+		}
+	case level:
+		if s := field[data.Cell](r, c).Get(c.name); s != "" {
+			return parquet.ByteArrayValue(bytesOf(s))
+		}
+	}
+	return parquet.NullValue()
 }

@@ -27,11 +27,14 @@ func wantError(t *testing.T, err error, want string) {
 func TestPinnedBytes(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	runs, verdicts := sampleRuns(groupRows+100), sampleVerdicts(groupRows+100)
+	for i := range runs {
+		runs[i].ModelID = fmt.Sprint(i / 4 % 9) // runs of four are where SIMD encoders differ
+	}
 	for _, procs := range []int{1, 4} {
 		runtime.GOMAXPROCS(procs)
 		for want, file := range map[string][]byte{
-			"02020ee4cdc3d6eba774fbcd65d1ed37137524fbc307bb0d306dd22a755672a9": write(t, Runs, runs),
-			"38f829e7c60b017462c7c8a4ee9249d6c28398ef8f1847eda88519bc45d023ac": write(t, Verdicts, verdicts),
+			"7b9759826ee747d1e5ff0b7a4b71c45e7eaa1abd385cd1f529f916524e3d7f0b": write(t, Runs, runs),
+			"45a29d4fad2020db03cb490885d068dba3628cefa3196b70b3814e7aca13a2df": write(t, Verdicts, verdicts),
 		} {
 			if got := fmt.Sprintf("%x", sha256.Sum256(file)); got != want {
 				t.Errorf("with %d cores the digest is %s, want %s", procs, got, want)
@@ -59,7 +62,7 @@ func TestRowGroups(t *testing.T) {
 	}
 }
 
-// Long evidence fills several pages and overflows its dictionary.
+// Long evidence fills several pages.
 func TestLongText(t *testing.T) {
 	rows := make([]data.Verdict, 600)
 	for i := range rows {
@@ -176,13 +179,13 @@ func TestOtherFiles(t *testing.T) {
 	}
 	name := SurveyTypes.Name()
 	for want, file := range map[string][]byte{
-		"not a Parquet file":                 []byte("type,repos,rules\n"),
-		"heed didn't write":                  foreign.Bytes(),
-		`table "runs", not "survey_types"`:   write(t, Runs, nil),
-		`lacks the column "repos"`:           write(t, newTable[missing](name), nil),
-		`column "type" has the type "nullab`: write(t, newTable[mistyped](name), nil),
-		`has no column "note"`:               write(t, newTable[extra](name), nil),
-		"up to version 1; upgrade heed":      write(t, newTable[newer](name), nil),
+		"not a Parquet file":                          []byte("type,repos,rules\n"),
+		"heed didn't write":                           foreign.Bytes(),
+		`table "runs", not "survey_types"`:            write(t, Runs, nil),
+		`lacks the column "repos"`:                    write(t, newTable[missing](name), nil),
+		`column "type" has the type "optional INT64"`: write(t, newTable[mistyped](name), nil),
+		`has no column "note"`:                        write(t, newTable[extra](name), nil),
+		"up to version 1; upgrade heed":               write(t, newTable[newer](name), nil),
 	} {
 		_, err := SurveyTypes.Read(bytes.NewReader(file))
 		wantError(t, err, want)

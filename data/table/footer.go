@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 )
 
 // The keys of a file's metadata, besides keySeal.
@@ -37,9 +38,9 @@ func Stat(src Source) (Info, error) {
 // A file is a Parquet file whose footer is sound.
 type file struct {
 	Info
-	body   body
-	fields []parquet.Field
-	groups []parquet.RowGroup
+	body     body
+	elements []format.SchemaElement
+	groups   []parquet.RowGroup
 }
 
 func open(src Source) (_ *file, err error) {
@@ -52,7 +53,7 @@ func open(src Source) (_ *file, err error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	f := &file{body: body, fields: p.Root().Fields(), groups: p.RowGroups()}
+	f := &file{body: body, elements: p.Metadata().Schema, groups: p.RowGroups()}
 	f.Table, _ = p.Lookup(keyTable)
 	version, _ := p.Lookup(keyVersion)
 	if f.Version, err = strconv.Atoi(version); err != nil || f.Version < 1 || f.Table == "" {
@@ -86,7 +87,8 @@ func (f *file) checkVersion(s *schema) error {
 }
 
 // columnsAs returns the file's columns, if they are those of the given table.
-func (f *file) columnsAs(s *schema) ([]column, error) {
+func (f *file) columnsAs(s *schema) (_ []column, err error) {
+	defer recoverDamage(&err)
 	if f.Table != s.name {
 		return nil, fmt.Errorf("the file holds the table %q, not %q", f.Table, s.name)
 	}
@@ -97,17 +99,20 @@ func (f *file) columnsAs(s *schema) ([]column, error) {
 	if err != nil {
 		return nil, err
 	}
+	have, need := f.elements[1:], schemaElements(s.name, columns)[1:]
 	for i, c := range columns {
-		if i >= len(f.fields) || f.fields[i].Name() != c.name {
+		if len(have) == 0 || have[0].Name != c.name {
 			return nil, fmt.Errorf("the %s table lacks the column %q, which should be number %d", s.name, c.name, i+1)
 		}
-		want := typeOf(columnNode(leaf{column: &columns[i]}, func(leaf) bool { return false }))
-		if got := typeOf(f.fields[i]); got != want {
+		var got, want string
+		got, have = typeOf(have)
+		want, need = typeOf(need)
+		if got != want {
 			return nil, fmt.Errorf("the %s table's column %q has the type %q, not %q", s.name, c.name, got, want)
 		}
 	}
-	if len(f.fields) > len(columns) {
-		return nil, fmt.Errorf("version %d of the %s table has no column %q", f.Version, s.name, f.fields[len(columns)].Name())
+	if len(have) > 0 {
+		return nil, fmt.Errorf("version %d of the %s table has no column %q", f.Version, s.name, have[0].Name)
 	}
 	return columns, nil
 }

@@ -28,10 +28,6 @@ func newReader(src Source, s *schema) (*reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.readerAs(s)
-}
-
-func (f *file) readerAs(s *schema) (*reader, error) {
 	columns, err := f.columnsAs(s)
 	if err != nil {
 		return nil, err

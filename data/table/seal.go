@@ -14,7 +14,7 @@ import (
 // which is checked before any of it is parsed: the CRC-32 of all that precedes
 // the footer, then that of the rest with the seal blank, in hexadecimal.
 const (
-	// keySeal sorts after keyFactors, so no text of a user's can follow it.
+	// keySeal is the last key, so no text of a user's can follow it.
 	keySeal   = "heed.integrity"
 	blankSeal = "0000000000000000"
 	// sealMark is the key and Thrift's header for a value of blankSeal's length.

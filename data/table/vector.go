@@ -26,11 +26,18 @@ type vector struct {
 	dictionary []string
 }
 
-func (v *vector) load(chunk parquet.ColumnChunk) error {
+// len is the number of values that are not null.
+func (v *vector) len() int { return len(v.texts) + len(v.ints) + len(v.numbers) + len(v.bools) }
+
+func (v *vector) reset() {
 	*v = vector{
 		v.repetitions[:0], v.definitions[:0],
 		v.texts[:0], v.ints[:0], v.numbers[:0], v.bools[:0], v.dictionary[:0],
 	}
+}
+
+func (v *vector) load(chunk parquet.ColumnChunk) error {
+	v.reset()
 	pages := chunk.Pages()
 	defer pages.Close()
 	for {
@@ -94,7 +101,7 @@ func appendTexts(texts []string, values encoding.Values, n int) []string {
 
 // store sets a scalar column in every row.
 func (v *vector) store(c *column, rows block) error {
-	n := len(v.texts) + len(v.ints) + len(v.numbers) + len(v.bools)
+	n := v.len()
 	if c.nullable() {
 		n = len(v.definitions)
 	}

@@ -1,31 +1,36 @@
 package table
 
 import (
-	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress/zstd"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/heed/heed/data"
 )
 
-// A file's bytes depend on each of these.
 const (
-	createdBy      = "heed"
-	groupRows      = 1 << 14
-	pageBytes      = 1 << 20 // a page ends with the row that takes it past this much text
-	dictionarySize = 1 << 20 // bytes, past which a row group's later pages are plain
+	createdBy = "heed"
+	groupRows = 1 << 14
 )
 
-// The fastest level also has the smallest tables to set up.
-var codec = &zstd.Codec{Level: zstd.SpeedFastest}
+// A writer builds a file from parquet-go's encodings and Thrift types. The
+// library's own Writer won't do: it cuts a dictionary's indexes into runs in
+// one way with AVX2 and in another without, so its bytes depend on the machine.
+type writer struct {
+	file []byte
+
+	// Reused from page to page.
+	vector                 vector
+	page, scratch, indexes []byte
+	places                 map[string]uint16 // in the dictionary
+}
 
 // encode returns the rows as a sealed Parquet file.
 func encode(s *schema, rows block) ([]byte, error) {
@@ -41,45 +46,48 @@ func encode(s *schema, rows block) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var file bytes.Buffer
-	w := parquet.NewWriter(&file,
-		parquet.NewSchema(s.name, structNode(columns, nil, func(l leaf) bool { return l.repetitive(rows) })),
-		&parquet.WriterConfig{CreatedBy: createdBy},
-		parquet.Compression(codec),
-		parquet.DataPageVersion(1),
-		parquet.DataPageStatistics(false),
-		parquet.DictionaryMaxBytes(dictionarySize),
-		parquet.PageBufferSize(1), // each write is one page, and nothing is allocated ahead
-		parquet.WriteBufferSize(0),
-		parquet.KeyValueMetadata(keyTable, s.name),
-		parquet.KeyValueMetadata(keyVersion, strconv.Itoa(s.version)),
-		parquet.KeyValueMetadata(keyFactors, string(factorsJSON)),
-		parquet.KeyValueMetadata(keySeal, blankSeal),
-	)
-	if err := writeGroups(w, leavesOf(columns), rows); err != nil {
+	footer := format.FileMetaData{
+		Version:   1,
+		Schema:    schemaElements(s.name, columns),
+		NumRows:   int64(rows.len),
+		RowGroups: []format.RowGroup{},
+		CreatedBy: createdBy,
+		KeyValueMetadata: []format.KeyValue{
+			{Key: keyTable, Value: s.name},
+			{Key: keyVersion, Value: strconv.Itoa(s.version)},
+			{Key: keyFactors, Value: string(factorsJSON)},
+			{Key: keySeal, Value: blankSeal},
+		},
+	}
+	w, leaves := writer{file: []byte(magic), places: map[string]uint16{}}, leavesOf(columns)
+	for start := 0; start < rows.len; start += groupRows {
+		group, err := w.writeGroup(leaves, rows.slice(start, min(start+groupRows, rows.len)))
+		if err != nil {
+			return nil, err
+		}
+		group.Ordinal = int16(len(footer.RowGroups))
+		footer.RowGroups = append(footer.RowGroups, group)
+	}
+	encoded, err := thrift.Marshal(new(thrift.CompactProtocol), &footer)
+	if err != nil {
 		return nil, err
 	}
-	seal(file.Bytes())
-	return file.Bytes(), nil
+	file := binary.LittleEndian.AppendUint32(append(w.file, encoded...), uint32(len(encoded)))
+	file = append(file, magic...)
+	seal(file)
+	return file, nil
 }
 
-func writeGroups(w *parquet.Writer, leaves []leaf, rows block) error {
-	var page []parquet.Value
-	for start := 0; start < rows.len; start += groupRows {
-		end := min(start+groupRows, rows.len)
-		for index, out := range w.ColumnWriters() {
-			for i := start; i < end; {
-				page, i = leaves[index].page(page[:0], index, rows, i, end)
-				if _, err := out.WriteRowValues(page); err != nil {
-					return err
-				}
-			}
+func (w *writer) writeGroup(leaves []leaf, rows block) (format.RowGroup, error) {
+	group := format.RowGroup{NumRows: int64(rows.len), Columns: make([]format.ColumnChunk, len(leaves))}
+	for i, l := range leaves {
+		chunk := &group.Columns[i].MetaData
+		if err := w.writeChunk(chunk, l, rows); err != nil {
+			return group, fmt.Errorf("column %q: %w", chunk.PathInSchema[0], err)
 		}
-		if err := w.Flush(); err != nil {
-			return err
-		}
+		group.TotalByteSize += chunk.TotalUncompressedSize
 	}
-	return w.Close()
+	return group, nil
 }
 
 // factorsOf returns the sorted union of the rows' factors. It refuses a cell
@@ -104,82 +112,4 @@ func factorsOf(s *schema, rows block) ([]string, error) {
 		previous = cell
 	}
 	return slices.Sorted(maps.Keys(factors)), nil
-}
-
-// page appends the leaf's values in the rows from i, until end or a full page,
-// and returns the next row. index is the leaf's place in the file.
-func (l leaf) page(values []parquet.Value, index int, rows block, i, end int) (_ []parquet.Value, next int) {
-	size, isText := 0, l.kind == text || l.kind == level
-	add := func(r row, repetition, definition int) {
-		v := l.value(r)
-		if l.nullable() && !v.IsNull() {
-			definition++
-		}
-		if isText {
-			size += len(v.ByteArray())
-		}
-		values = append(values, v.Level(repetition, definition, index))
-	}
-	for ; i < end && size < pageBytes; i++ {
-		if l.list == nil {
-			add(rows.at(i), 0, 0)
-			continue
-		}
-		items := rows.at(i).items(l.list)
-		if items.len == 0 {
-			values = append(values, parquet.NullValue().Level(0, 0, index))
-		}
-		for j := range items.len {
-			add(items.at(j), min(j, 1), 1)
-		}
-	}
-	return values, i
-}
-
-// value returns a scalar column's value in a row.
-func (c *column) value(r row) parquet.Value {
-	switch c.kind {
-	case text:
-		s := *field[string](r, c)
-		if !utf8.ValidString(s) {
-			s = strings.ToValidUTF8(s, "\uFFFD")
-		}
-		return parquet.ByteArrayValue(bytesOf(s))
-	case integer:
-		return parquet.Int64Value(int64(*field[int](r, c)))
-	case number:
-		return parquet.DoubleValue(*field[float64](r, c))
-	case boolean:
-		return parquet.BooleanValue(*field[bool](r, c))
-	case optionalInt:
-		if o := field[data.Optional[int]](r, c); o.Known {
-			return parquet.Int64Value(int64(o.Value))
-		}
-	case optionalNumber:
-		if o := field[data.Optional[float64]](r, c); o.Known {
-			return parquet.DoubleValue(o.Value)
-		}
-	case level:
-		if s := field[data.Cell](r, c).Get(c.name); s != "" {
-			return parquet.ByteArrayValue(bytesOf(s))
-		}
-	}
-	return parquet.NullValue()
-}
-
-// repetitive reports whether a text leaf is worth a dictionary: whether, in the
-// first row group, there are enough values and at most half are distinct.
-func (l leaf) repetitive(rows block) bool {
-	const enough = 64
-	if l.list == nil && rows.len < enough {
-		return false
-	}
-	values, _ := l.page(nil, 0, rows, 0, min(rows.len, groupRows))
-	distinct := map[string]bool{}
-	for _, v := range values {
-		if !distinct[string(v.ByteArray())] {
-			distinct[string(v.ByteArray())] = true
-		}
-	}
-	return len(values) >= enough && 2*len(distinct) <= len(values)
 }
