@@ -57,7 +57,10 @@ func TestRowGroups(t *testing.T) {
 		}
 		previous = r.Cell
 	}
-	for range Runs.Scan(file) {
+	for _, err := range Runs.Scan(file) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		break // the runtime panics if Scan goes on
 	}
 }

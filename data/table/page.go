@@ -36,8 +36,8 @@ func (w *writer) writeChunk(chunk *format.ColumnMetaData, l leaf, rows block) er
 		Encoding: []format.Encoding{format.Plain, format.RLE},
 	}
 	v := &w.vector
-	for start, end := 0, 0; start < rows.len; start = end {
-		end = v.gather(l, rows, start)
+	for start := 0; start < rows.len; {
+		end := v.gather(l, rows, start)
 		encoding := format.Plain
 		if start == 0 && end == rows.len && w.index() {
 			encoding = format.RLEDictionary
@@ -49,6 +49,7 @@ func (w *writer) writeChunk(chunk *format.ColumnMetaData, l leaf, rows block) er
 		if err := w.writeValues(chunk, l, encoding); err != nil {
 			return err
 		}
+		start = end
 	}
 	return nil
 }
@@ -133,7 +134,10 @@ func (w *writer) index() bool {
 		}
 		out = binary.LittleEndian.AppendUint16(out, place)
 	}
-	w.indexes = append(out, make([]byte, (8*groups-len(v.texts))*width/8)...)
+	for range 8*groups - len(v.texts) {
+		out = binary.LittleEndian.AppendUint16(out, 0)
+	}
+	w.indexes = out
 	return true
 }
 
