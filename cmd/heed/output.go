@@ -23,10 +23,14 @@ func printJSON[T any](cmd *cobra.Command, result T) error {
 }
 
 // say prints a line of results.
-func say(cmd *cobra.Command, format string, args ...any) { printLine(cmd.OutOrStdout(), format, args...) }
+func say(cmd *cobra.Command, format string, args ...any) {
+	printLine(cmd.OutOrStdout(), format, args...)
+}
 
 // note prints a line of progress, advice or warning.
-func note(cmd *cobra.Command, format string, args ...any) { printLine(cmd.ErrOrStderr(), format, args...) }
+func note(cmd *cobra.Command, format string, args ...any) {
+	printLine(cmd.ErrOrStderr(), format, args...)
+}
 
 func printLine(w io.Writer, format string, args ...any) {
 	fmt.Fprintln(w, plaintext.Clean(fmt.Sprintf(format, args...)))

@@ -1,0 +1,37 @@
+GO ?= go
+GOLANGCI_LINT_VERSION := v2.15.0
+TOOLS ?= $(shell $(GO) env GOCACHE)/../heed-tools
+GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+.PHONY: report test race lint build install published bench
+
+# Rebuild the published study's report into heed-report/.
+report:
+	@$(GO) run ./cmd/heed report published
+
+test:
+	$(GO) test ./...
+
+race:
+	$(GO) test -race -short ./...
+
+lint: $(GOLANGCI_LINT)
+	$(GO) vet ./...
+	$(GOLANGCI_LINT) run ./...
+
+build:
+	CGO_ENABLED=0 $(GO) build -trimpath -o bin/ ./cmd/...
+
+install:
+	CGO_ENABLED=0 $(GO) install -trimpath ./cmd/...
+
+# Bring the committed report, and the built-in studies' locks, in line with the code.
+published:
+	$(GO) run ./cmd/heed report data/studies/published --out reports/published
+
+# docs/performance.md says what each benchmark measures.
+bench:
+	$(GO) test -run '^$$' -bench . -benchtime 5x ./cmd/...
+
+$(GOLANGCI_LINT):
+	GOBIN=$(abspath $(@D)) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
