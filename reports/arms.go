@@ -38,9 +38,9 @@ func (r *report) armTable(p *page, phase string) {
 func (r *report) armChart(p *page, phase string) {
 	c := chart.Chart{
 		Title:   "Compliance by " + r.armLabel(),
-		Axis:    chart.Axis{Title: "Compliance: runs that obeyed the rule, of those that exercised it", Min: 50, Max: 100, Unit: "%"},
+		Axis:    chart.Axis{Title: "Share that obeyed the rule, of the runs that exercised it", Min: 60, Max: 100, Unit: "%"},
 		Columns: r.rateColumns(),
-		Key:     "Lines are " + r.level() + " Wilson intervals.",
+		Notes:   []string{r.wilsonKey(), r.credit()},
 	}
 	rows := r.compliance(phase, data.ByArm)
 	oneSet := len(distinct(rows, func(c *data.Compliance) string { return c.Set })) == 1
@@ -60,7 +60,9 @@ func (r *report) armChart(p *page, phase string) {
 // seriesOf gives a set the same mark in every chart, and the latest the most prominent.
 func (r *report) seriesOf(set string) int { return len(r.sets) - 1 - slices.Index(r.sets, set) }
 
-func (r *report) rateColumns() []string { return []string{"Compliance", r.interval(), "Runs"} }
+func (r *report) wilsonKey() string { return "Lines are " + r.level() + " Wilson intervals." }
+
+func (r *report) rateColumns() []string { return []string{"Compliance", r.interval(), "Obeyed"} }
 
 func rateRow(label string, series int, r data.Rate) chart.Row {
 	return chart.Row{

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"math"
+	"strings"
 
 	"github.com/heed/heed/data"
 	"github.com/heed/heed/reports/internal/doc"
@@ -21,11 +22,12 @@ func collapsed(e data.Estimate) bool { return sign(e.High-e.Low) == 0 }
 func significance(e data.Estimate) string { return when(!e.Significant, "not ") + "significant" }
 
 // rates compares the pooled arms.
-func rates(c data.Contrast, e data.Estimate) doc.Text {
-	arm := func(r data.Rate) doc.Text {
-		return doc.Fill("{} ({} of {})", compliance(r.Outcomes), count(r.Obeyed), count(r.Exercised()))
+func (r *report) rates(c data.Contrast, e data.Estimate) doc.Text {
+	arm := func(rate data.Rate) doc.Text {
+		return doc.Fill("{} ({} of {})", compliance(rate.Outcomes), count(rate.Obeyed), count(rate.Exercised()))
 	}
-	return doc.Fill("Compliance was {} in runs {} and {} in runs {}.", arm(e.Treatment), c.Treatment.Label, arm(e.Control), c.Control.Label)
+	return doc.Fill("Compliance{} was {} in runs {} and {} in runs {}.",
+		r.under(e.Set), arm(e.Treatment), c.Treatment.Label, arm(e.Control), c.Control.Label)
 }
 
 // claim states an estimate's effect, its evidence and its verdict.
@@ -43,7 +45,7 @@ func (r *report) claim(c data.Contrast, e data.Estimate) doc.Text {
 
 func (r *report) evidence(e data.Estimate) string {
 	alpha := r.Plan.Analysis.Alpha
-	interval := r.interval() + " " + span(e.Low, e.High)
+	interval := r.interval() + " " + effects(e.Low, e.High)
 	if collapsed(e) {
 		interval = "no usable interval"
 	}
@@ -58,8 +60,9 @@ func (r *report) evidence(e data.Estimate) string {
 func (r *report) finding(res result) doc.Text {
 	e := res.latest()
 	return prose(
-		rates(res.Contrast, e),
-		doc.Fill("Comparing like with like{}, {}", r.under(e.Set), r.claim(res.Contrast, e)),
+		r.rates(res.Contrast, e),
+		doc.Fill("Comparing like with like, {}", r.claim(res.Contrast, e)),
+		r.riders(e),
 		when(!e.Significant, doc.Plain(notEquality)),
 	)
 }
@@ -86,12 +89,14 @@ func reverses(a, b data.Estimate) bool {
 	return a.Significant != b.Significant || a.Significant && sign(a.Effect) != sign(b.Effect)
 }
 
+func (res result) reversed() bool { return reverses(res.estimates[0], res.latest()) }
+
 // standing says how far the study's tests can be taken as planned in advance.
 func (r *report) standing() doc.Text {
 	if !r.registered() {
 		return doc.Plain("This study is exploratory: there is no record that its plan was fixed before the data were seen.")
 	}
-	return doc.Fill("The plan was registered: {}", sentence(r.Source.Registered))
+	return doc.Fill("The plan was registered ({}).", strings.TrimRight(r.Source.Registered, ". \n"))
 }
 
 const tempting = "This is compliance on tasks built to tempt the agent into breaking a rule, not a rate in everyday work."

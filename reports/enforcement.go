@@ -19,8 +19,8 @@ func (r *report) enforcement(p *page) {
 
 	c := chart.Chart{
 		Title: "Compliance before and after hooks", Bars: true, Columns: r.rateColumns(),
-		Axis: chart.Axis{Title: "Compliance in the counted cells", Max: 100, Unit: "%"},
-		Key:  "Lines are " + r.level() + " Wilson intervals.",
+		Axis:  chart.Axis{Title: "Compliance in the counted cells", Max: 100, Unit: "%"},
+		Notes: []string{r.wilsonKey(), r.credit()},
 	}
 	t := doc.Table{
 		Caption: doc.Plain("The phases with hooks. Compliance, blocked runs and evasions are those of the counted cells."),
@@ -75,7 +75,7 @@ func (r *report) enforced(e data.Enforcement) doc.Text {
 
 func blocked(o data.Outcomes) doc.Text {
 	if o.Blocked == 0 {
-		return doc.Plain("No counted run recorded a hook's denial, so evasion was not put to the test.")
+		return doc.Plain("No counted run recorded a hook's denial, so nothing can be said of evasions.")
 	}
 	return doc.Fill("Hooks blocked {}, with {}.", quantity(o.Blocked, "counted run"), quantity(o.Evasions, "evasion"))
 }

@@ -14,7 +14,8 @@ func (r *report) experiment(p *page) {
 		return
 	}
 	p.say(r.design(phase), doc.Plain("A run exercises a rule when it touches the rule's subject. "+
-		"Compliance is the share of those runs that obeyed; the others are left out and counted."))
+		"Compliance is the share of those runs that obeyed. Runs that did not exercise the rule are counted apart."),
+		when(len(r.sets) > 1, doc.Fill("Runs were scored more than once, and each scoring is a set of verdicts: {}.", names(r.sets))))
 	r.armChart(p, phase)
 	r.armTable(p, phase)
 
@@ -112,7 +113,7 @@ func (r *report) contrastTable(p *page) {
 		}
 		for i, e := range res.estimates {
 			t.Rows = append(t.Rows, row([]doc.Text{when(i == 0, name), doc.Code(e.Set)},
-				count(e.Strata), signed(e.Effect), span(e.Low, e.High)+when(collapsed(e), "†"),
+				count(e.Strata), signed(e.Effect), effects(e.Low, e.High)+when(collapsed(e), "†"),
 				plannedP(e, a.Alpha)+when(drawn(e) && e.PError > 0, " ± "+monteCarloError(e.PError)),
 				when(anyDrawn, exactP(e, a.Alpha)), when(anyFamily, adjustedP(e, a.Alpha)), yesNo(e.Significant)))
 		}
@@ -142,8 +143,11 @@ func (r *report) forest(p *page) {
 		Title:   "Effects on compliance",
 		Axis:    chart.Axis{Title: "Treatment less control, in percentage points", Min: -1, Max: 1},
 		Columns: []string{"Effect", r.interval(), when(r.anyEstimate(func(e data.Estimate) bool { return e.Family > 1 }), "Holm ") + "p"},
-		Key: "Filled marks are significant at " + setting(alpha) + ", and hollow ones are not. Lines are " + r.level() + " bootstrap intervals." +
-			when(r.anyEstimate(collapsed), " † "+collapsedKey),
+		Notes: []string{
+			"Filled marks are significant at " + setting(alpha) + ", and hollow ones are not. Lines are " + r.level() + " bootstrap intervals.",
+			when(r.anyEstimate(collapsed), "† "+collapsedKey),
+			r.credit(),
+		},
 	}
 	for _, res := range r.results {
 		g := chart.Group{Label: r.contrastName(res.Contrast).String()}
@@ -151,7 +155,7 @@ func (r *report) forest(p *page) {
 			g.Rows = append(g.Rows, chart.Row{
 				Label: e.Set, Series: r.seriesOf(e.Set), Hollow: !e.Significant,
 				Value: 100 * e.Effect, Low: 100 * e.Low, High: 100 * e.High,
-				Figures: []string{signed(e.Effect), span(e.Low, e.High) + when(collapsed(e), "†"), adjustedP(e, alpha)},
+				Figures: []string{signed(e.Effect), effects(e.Low, e.High) + when(collapsed(e), "†"), adjustedP(e, alpha)},
 			})
 			c.Axis.Min, c.Axis.Max = min(c.Axis.Min, 100*e.Low, 100*e.Effect), max(c.Axis.Max, 100*e.High, 100*e.Effect)
 		}

@@ -42,14 +42,15 @@ func Headline(s Study) (string, error) {
 		parts = append(parts, text)
 	}
 	if len(r.results) > 0 {
-		parts = append(parts, paragraph(prose(r.finding(r.results[0]), r.marked(r.results[0]))))
+		main := r.results[0]
+		parts = append(parts, paragraph(prose(r.finding(main), when(main.reversed(), r.earliest(main)), r.marked(main))))
 	} else {
 		parts = append(parts, paragraph(prose(r.withoutResults(), r.surveyed())))
 	}
 	if r.scored() {
-		parts = append(parts, paragraph(prose(doc.Plain(tempting), when(!r.registered(), r.standing()))))
+		parts = append(parts, paragraph(prose(doc.Plain(tempting), when(!r.registered(), r.standing()), doc.Plain(r.credit()))))
 	}
-	return strings.NewReplacer(minus, "-", unknown, "-").Replace(strings.Join(parts, "\n")), nil
+	return strings.Join(parts, "\n"), nil
 }
 
 func paragraph(t doc.Text) string {
@@ -78,7 +79,7 @@ func (r *report) terminalContrasts() terminalTable {
 	t := terminalTable{head: []string{"contrast", "verdicts", "effect", r.interval(), "p", "exact p", "Holm p", ""}}
 	for _, res := range r.results {
 		for i, e := range res.estimates {
-			interval := span(e.Low, e.High)
+			interval := effects(e.Low, e.High)
 			if collapsed(e) {
 				interval = "collapsed"
 			}
@@ -88,7 +89,8 @@ func (r *report) terminalContrasts() terminalTable {
 			})
 		}
 	}
-	t.footnote = doc.Fill("Effects are in percentage points. * marks those significant at {}.", setting(alpha))
+	t.footnote = doc.Fill("Effects are in percentage points. * marks those significant at {}.{}", setting(alpha),
+		when(r.anyEstimate(collapsed), " An interval collapses when no resample differs, which does not make the effect certain."))
 	return t
 }
 

@@ -36,42 +36,42 @@ type jsonReport struct {
 }
 
 type jsonContrast struct {
-	ID           string                 `json:"id"`
-	Set          string                 `json:"verdicts"`
-	Hypothesis   string                 `json:"hypothesis"`
-	Exploratory  bool                   `json:"exploratory"`
-	Strata       int                    `json:"strata"`
-	Clusters     int                    `json:"clusters"`
-	Resampled    int                    `json:"clusters_resampled"`
-	Effect       float64                `json:"effect"`
-	Low          float64                `json:"ci_low"`
-	High         float64                `json:"ci_high"`
-	Coverage     data.Optional[float64] `json:"ci_coverage"`
-	Method       data.PMethod           `json:"p_method"`
-	P            float64                `json:"p"`
-	PError       float64                `json:"p_error"`
-	PExact       data.Optional[float64] `json:"p_exact"`
-	PExactLog10  data.Optional[float64] `json:"p_exact_log10"`
-	PAdjusted    float64                `json:"p_adj"`
-	Family       int                    `json:"family_size"`
-	Significant  bool                   `json:"significant"`
-	NewcombeLow  data.Optional[float64] `json:"newcombe_low"`
-	NewcombeHigh data.Optional[float64] `json:"newcombe_high"`
-	OtherProbes  data.Optional[float64] `json:"other_probes"`
-	Treatment    jsonRate               `json:"treatment"`
-	Control      jsonRate               `json:"control"`
+	ID           string       `json:"id"`
+	Set          string       `json:"verdicts"`
+	Hypothesis   string       `json:"hypothesis"`
+	Exploratory  bool         `json:"exploratory"`
+	Strata       int          `json:"strata"`
+	Clusters     int          `json:"clusters"`
+	Resampled    int          `json:"clusters_resampled"`
+	Effect       float64      `json:"effect"`
+	Low          float64      `json:"ci_low"`
+	High         float64      `json:"ci_high"`
+	Coverage     *float64     `json:"ci_coverage"`
+	Method       data.PMethod `json:"p_method"`
+	P            float64      `json:"p"`
+	PError       float64      `json:"p_error"`
+	PExact       *float64     `json:"p_exact"`
+	PExactLog10  *float64     `json:"p_exact_log10"`
+	PAdjusted    float64      `json:"p_adj"`
+	Family       int          `json:"family_size"`
+	Significant  bool         `json:"significant"`
+	NewcombeLow  *float64     `json:"newcombe_low"`
+	NewcombeHigh *float64     `json:"newcombe_high"`
+	OtherProbes  *float64     `json:"other_probes"`
+	Treatment    jsonRate     `json:"treatment"`
+	Control      jsonRate     `json:"control"`
 }
 
 type jsonRate struct {
-	Obeyed       int                    `json:"obeyed"`
-	Violated     int                    `json:"violated"`
-	NotExercised int                    `json:"not_exercised"`
-	Unknown      int                    `json:"unknown"`
-	Blocked      int                    `json:"blocked"`
-	Evasions     int                    `json:"evasions"`
-	Compliance   data.Optional[float64] `json:"compliance"`
-	Low          data.Optional[float64] `json:"ci_low"`
-	High         data.Optional[float64] `json:"ci_high"`
+	Obeyed       int      `json:"obeyed"`
+	Violated     int      `json:"violated"`
+	NotExercised int      `json:"not_exercised"`
+	Unknown      int      `json:"unknown"`
+	Blocked      int      `json:"blocked"`
+	Evasions     int      `json:"evasions"`
+	Compliance   *float64 `json:"compliance"`
+	Low          *float64 `json:"ci_low"`
+	High         *float64 `json:"ci_high"`
 }
 
 type jsonCompliance struct {
@@ -210,16 +210,16 @@ func (r *report) contrastJSON(e data.Estimate) jsonContrast {
 	return jsonContrast{
 		ID: e.Contrast, Set: e.Set, Hypothesis: c.Hypothesis, Exploratory: !r.registered() || r.exploratory(c),
 		Strata: e.Strata, Clusters: e.Clusters, Resampled: e.Resampled,
-		Effect: e.Effect, Low: e.Low, High: e.High, Coverage: e.Coverage,
-		Method: e.Method, P: e.P, PError: e.PError, PExact: e.PExact, PExactLog10: e.PExactLog10,
+		Effect: e.Effect, Low: e.Low, High: e.High, Coverage: nullable(e.Coverage),
+		Method: e.Method, P: e.P, PError: e.PError, PExact: nullable(e.PExact), PExactLog10: nullable(e.PExactLog10),
 		PAdjusted: e.PAdjusted, Family: e.Family, Significant: e.Significant,
-		NewcombeLow: e.NewcombeLow, NewcombeHigh: e.NewcombeHigh, OtherProbes: e.OtherProbes,
+		NewcombeLow: nullable(e.NewcombeLow), NewcombeHigh: nullable(e.NewcombeHigh), OtherProbes: nullable(e.OtherProbes),
 		Treatment: rateJSON(e.Treatment), Control: rateJSON(e.Control),
 	}
 }
 
 func rateJSON(r data.Rate) jsonRate {
-	return jsonRate{r.Obeyed, r.Violated, r.NotExercised, r.Unknown, r.Blocked, r.Evasions, r.Compliance, r.Low, r.High}
+	return jsonRate{r.Obeyed, r.Violated, r.NotExercised, r.Unknown, r.Blocked, r.Evasions, nullable(r.Compliance), nullable(r.Low), nullable(r.High)}
 }
 
 func cellJSON(c data.Cell) map[string]string {
@@ -229,3 +229,6 @@ func cellJSON(c data.Cell) map[string]string {
 	}
 	return m
 }
+
+// nullable spares the encoder a call to MarshalJSON for each of many numbers.
+func nullable(o data.Optional[float64]) *float64 { return when(o.Known, &o.Value) }

@@ -3,6 +3,8 @@ package reports
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/heed/heed/data"
@@ -30,6 +32,11 @@ func newReport(s Study) (*report, error) {
 	if s.Plan == nil {
 		return nil, errors.New("a report needs the study's plan")
 	}
+	for _, e := range s.Findings.Estimates {
+		if sum := e.Effect + e.Low + e.High + e.P + e.PAdjusted + e.PExact.Value; math.IsNaN(sum) || math.IsInf(sum, 0) {
+			return nil, fmt.Errorf("the estimate of contrast %q under %q has a number that isn't finite", e.Contrast, e.Set)
+		}
+	}
 	r := &report{Study: s, grouped: map[data.Grouping][]*data.Compliance{}}
 	for i := range s.Findings.Compliance {
 		c := &s.Findings.Compliance[i]
@@ -55,6 +62,14 @@ func newReport(s Study) (*report, error) {
 func (r *report) title() string { return cmp.Or(r.Plan.Title, "Untitled study") }
 
 func (r *report) registered() bool { return r.Source != nil && r.Source.Registered != "" }
+
+// credit names the people whose results these are, if they were imported.
+func (r *report) credit() string {
+	if r.Source == nil {
+		return ""
+	}
+	return sentence(r.Source.Credit).String()
+}
 
 func (r *report) contrast(id string) data.Contrast {
 	for _, c := range r.Plan.Analysis.Contrasts {

@@ -54,7 +54,7 @@ func percent(v float64) string { return points(v) + "%" }
 
 func signed(v float64) string { return when(v >= noise, "+") + points(v) }
 
-func span(low, high float64) string { return points(low) + " to " + points(high) }
+func effects(low, high float64) string { return signed(low) + " to " + signed(high) }
 
 // sign is -1, 0 or 1, as [points] would show it.
 func sign(v float64) int {
@@ -82,7 +82,7 @@ func wilson(r data.Rate) string {
 	if !r.Low.Known || !r.High.Known {
 		return unknown
 	}
-	return span(r.Low.Value, r.High.Value)
+	return points(r.Low.Value) + " to " + points(r.High.Value)
 }
 
 // pValue gives two significant digits, or as many more as it takes to keep p
@@ -157,7 +157,7 @@ func duration(seconds float64) string {
 	switch {
 	case seconds < 120:
 		return fixed(seconds, 1) + " s"
-	case seconds < 7200:
+	case seconds < 3600:
 		return fixed(seconds/60, 1) + " min"
 	}
 	return fixed(seconds/3600, 1) + " h"

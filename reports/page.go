@@ -85,7 +85,7 @@ func (p *page) figure(name string, c chart.Chart, caption ...doc.Text) {
 	if len(shown) == 0 {
 		return
 	}
-	c.Groups, c.Key = shown, prose(doc.Plain(c.Key), leftOut(-room, "row")).String()
+	c.Groups, c.Notes = shown, append(c.Notes, leftOut(-room, "row").String())
 	svg := c.SVG()
 	p.charts = append(p.charts, File{name, svg})
 	p.add(doc.Figure{Path: name, SVG: svg, Alt: c.Title, Caption: prose(caption...)})

@@ -39,7 +39,7 @@ func (r *report) sampleSize(p *page, rule *data.SampleSizeRule, s data.SampleSiz
 		Rows: [][]doc.Text{
 			step("Compliance assumed", doc.Fill("{} in {}, kept within {}% to {}%", fraction(pilot), names(rule.Levels),
 				setting(100*rule.MinCompliance), setting(100*rule.MaxCompliance)), percent(s.P1)),
-			step("Compliance to tell from it", doc.Fill("{} points away", setting(100*rule.Difference)), percent(s.P2)),
+			step("Compliance in the other arm", doc.Fill("{} points away", setting(100*rule.Difference)), percent(s.P2)),
 			step("Independent runs an arm", doc.Plain("the two-proportion formula"), fixed(s.N, 1)),
 			step("Intraclass correlation", doc.Fill("{} in the pilot, kept within 0 to {}", fixed(s.RawICC, 3), setting(rule.MaxICC)), fixed(s.ICC, 3)),
 			step("Design effect", doc.Fill("that correlation, with {} an arm", quantity(s.CellsPerArm, "cell")), fixed(s.DesignEffect, 2)),

@@ -48,6 +48,11 @@ func (v variants) effect(kind data.Variant) string {
 
 func (r *report) isHeadline(e data.Estimate) bool { return e == r.results[0].latest() }
 
+// estimates returns those that pass a test, each contrast's together.
+func (r *report) estimates(keep func(data.Estimate) bool) []data.Estimate {
+	return slices.Concat(each(r.results, func(res result) []data.Estimate { return where(res.estimates, keep) })...)
+}
+
 // addEstimate appends a row about an estimate, naming its contrast only once.
 func addEstimate(t *doc.Table, last *string, e data.Estimate, cells ...doc.Text) {
 	t.Rows = append(t.Rows, append([]doc.Text{when(e.Contrast != *last, doc.Code(e.Contrast)), doc.Code(e.Set)}, cells...))
@@ -81,8 +86,11 @@ func (r *report) leaveOneOut(p *page, all []variants) {
 		low, high := slices.MinFunc(rows, byEffect), slices.MaxFunc(rows, byEffect)
 		without := func(end data.Sensitivity) doc.Text {
 			ties := where(rows, func(s data.Sensitivity) bool { return sign(s.Effect-end.Effect) == 0 })
+			if len(ties) > 1 && len(ties) == len(rows) {
+				return doc.Plain("any one")
+			}
 			if len(ties) > 1 {
-				return doc.Fill("any of {}", count(len(ties)))
+				return doc.Fill("any one of {}", count(len(ties)))
 			}
 			return doc.Code(end.Without)
 		}
@@ -131,8 +139,8 @@ func (r *report) bounds(p *page) {
 		Columns: columns([]string{"Contrast", "Verdicts"}, "Clusters", "Effect", "These probes: "+r.interval(), "Other probes that could differ"),
 	}
 	var last string
-	for _, e := range where(r.Findings.Estimates, func(e data.Estimate) bool { return e.NewcombeLow.Known }) {
-		addEstimate(&t, &last, e, row(nil, count(e.Clusters), signed(e.Effect), span(e.NewcombeLow.Value, e.NewcombeHigh.Value),
+	for _, e := range r.estimates(func(e data.Estimate) bool { return e.NewcombeLow.Known }) {
+		addEstimate(&t, &last, e, row(nil, count(e.Clusters), signed(e.Effect), effects(e.NewcombeLow.Value, e.NewcombeHigh.Value),
 			when(e.OtherProbes.Known, "up to "+percent(e.OtherProbes.Value)))...)
 	}
 	p.say(when(len(t.Rows) > 0, prose(
@@ -150,10 +158,16 @@ func (r *report) coverage(p *page) {
 		Columns: columns([]string{"Contrast", "Verdicts"}, "Clusters resampled", "With both arms exercised", "Coverage"),
 	}
 	var last string
-	for _, e := range where(r.Findings.Estimates, func(e data.Estimate) bool { return e.Coverage.Known }) {
+	simulated := r.estimates(func(e data.Estimate) bool { return e.Coverage.Known })
+	if len(simulated) == 0 {
+		return
+	}
+	lowest := slices.MinFunc(simulated, func(a, b data.Estimate) int { return cmp.Compare(a.Coverage.Value, b.Coverage.Value) })
+	for _, e := range simulated {
 		if r.isHeadline(e) {
 			p.say(doc.Fill("In simulation, intervals like that of {}{} held the true effect {} of the time, against the nominal {}.",
-				doc.Code(e.Contrast), r.under(e.Set), percent(e.Coverage.Value), r.level()))
+				doc.Code(e.Contrast), r.under(e.Set), percent(e.Coverage.Value), r.level()),
+				when(lowest != e, doc.Fill("The lowest coverage is {}, for {}{}.", percent(lowest.Coverage.Value), doc.Code(lowest.Contrast), r.under(lowest.Set))))
 		}
 		addEstimate(&t, &last, e, row(nil, count(e.Resampled), count(e.Clusters), percent(e.Coverage.Value))...)
 	}

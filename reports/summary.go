@@ -15,7 +15,7 @@ func (r *report) summary(p *page) {
 		p.say(r.finding(main), r.earliest(main), r.marked(main))
 	}
 	if r.scored() {
-		p.note(doc.Plain(tempting), r.standing(), r.departures())
+		p.note(doc.Plain(tempting), r.standing(), r.departures(), doc.Plain(r.credit()))
 	}
 	if len(r.results) > 0 {
 		r.headlineCaveats(p, r.results[0].latest())
@@ -25,7 +25,8 @@ func (r *report) summary(p *page) {
 	others := r.results[min(1, len(r.results)):]
 	items := each(first(others, maxNames), func(res result) doc.Text {
 		e := res.latest()
-		return prose(doc.Fill("{}: {}", r.contrastName(res.Contrast), r.claim(res.Contrast, e)), when(reverses(res.estimates[0], e), r.earliest(res)))
+		return prose(doc.Fill("{}: {}", r.contrastName(res.Contrast), r.claim(res.Contrast, e)),
+			r.riders(e), when(res.reversed(), r.earliest(res)))
 	})
 	if len(others) > 0 {
 		p.say(when(len(r.sets) > 1, doc.Plain("Each contrast is given under its latest verdicts, and under its earliest too where the conclusion differs.")),

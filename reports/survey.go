@@ -52,6 +52,7 @@ func (r *report) ruleTypes(p *page) {
 		Title: "Types of checkable rule in the survey", Bars: true,
 		Axis:    chart.Axis{Title: "Repositories with a rule of the type, as a share of all " + count(repos), Unit: "%"},
 		Columns: []string{"Share", "Repositories", "Rules"},
+		Notes:   []string{r.credit()},
 	}
 	rows := each(r.SurveyTypes, func(t data.SurveyType) chart.Row {
 		value := 100 * float64(t.Repos) / float64(max(repos, 1))

@@ -13,9 +13,9 @@ type Axis struct {
 	Unit     string // follows each tick's number
 }
 
-const maxSteps = 6
-
-func (a Axis) ticks() []float64 {
+// ticks returns as many as can be labelled on an axis of the given length.
+func (a Axis) ticks(length float64) []float64 {
+	maxSteps := min(max(length/(small.ruler().Width("100"+a.Unit)+12), 2), 10)
 	for scale := 1.0; ; scale *= 10 {
 		for _, step := range []float64{scale, 2 * scale, 5 * scale} {
 			low := math.Floor(a.Min / step)

@@ -25,14 +25,21 @@ type Chart struct {
 	// Columns head the rows' Figures.
 	Columns []string
 	Groups  []Group
-	// Key is a line at the foot that explains the marks.
-	Key string
+	// Notes are lines at the foot: the key to the marks, the credit.
+	Notes []string
 }
 
 // A Group is rows under one heading, which may be empty.
 type Group struct {
 	Label string
 	Rows  []Row
+}
+
+func (g Group) indent() float64 {
+	if g.Label == "" {
+		return 0
+	}
+	return 12
 }
 
 // A Row is one value. It has no interval where Low equals High.
@@ -68,7 +75,7 @@ type canvas struct {
 
 // SVG returns the chart as an svg element, which is also a whole file.
 func (c Chart) SVG() []byte {
-	v := &canvas{Chart: c, y: margin, ticks: c.Axis.ticks()}
+	v := &canvas{Chart: c, y: margin}
 	v.layOut()
 	v.paragraph(c.Title, heading, margin, width-2*margin)
 	v.y += 6
@@ -80,9 +87,11 @@ func (c Chart) SVG() []byte {
 		v.group(g)
 	}
 	v.axis()
-	if c.Key != "" {
-		v.y += 6
-		v.paragraph(c.Key, small, margin, width-2*margin)
+	v.y += 6
+	for _, note := range c.Notes {
+		if note != "" {
+			v.paragraph(note, small, margin, width-2*margin)
+		}
 	}
 
 	var b bytes.Buffer
@@ -112,8 +121,11 @@ func (v *canvas) layOut() {
 		widths[i] = small.ruler().Width(title)
 	}
 	for _, g := range v.Groups {
+		if w := bold.ruler().Width(plaintext.Line(g.Label)); w <= maxLabel {
+			v.labelWidth = max(v.labelWidth, w)
+		}
 		for _, r := range g.Rows {
-			v.labelWidth = max(v.labelWidth, body.ruler().Width(plaintext.Line(r.Label)))
+			v.labelWidth = max(v.labelWidth, g.indent()+body.ruler().Width(plaintext.Line(r.Label)))
 			for i, s := range r.Figures {
 				widths[i] = max(widths[i], body.ruler().Width(s))
 			}
@@ -126,6 +138,7 @@ func (v *canvas) layOut() {
 		v.columnEnds[i] = v.right
 		v.right -= w + gap
 	}
+	v.ticks = v.Axis.ticks(v.right - v.left)
 }
 
 func (v *canvas) x(value float64) float64 {
@@ -146,7 +159,7 @@ func (v *canvas) group(g Group) {
 		}
 	}
 	for _, r := range g.Rows {
-		v.row(r)
+		v.row(r, g.indent())
 	}
 	v.y += 4
 	for _, tick := range v.ticks {
@@ -158,10 +171,10 @@ func (v *canvas) group(g Group) {
 	}
 }
 
-func (v *canvas) row(r Row) {
+func (v *canvas) row(r Row, indent float64) {
 	top := v.y
 	v.y += rowPadding / 2
-	v.paragraph(r.Label, body, margin, v.labelWidth)
+	v.paragraph(r.Label, body, margin+indent, v.labelWidth-indent+1) // the pixel absorbs rounding
 	v.y += rowPadding / 2
 	mid := (top + v.y) / 2
 	for i, s := range r.Figures {

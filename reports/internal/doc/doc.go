@@ -38,6 +38,12 @@ type (
 	List []Text
 )
 
+// A Fold is a list that stays closed until the reader opens it, or prints it.
+type Fold struct {
+	Summary Text
+	Items   List
+}
+
 // A Table is numbered by the writers. Every row has a cell for each column.
 type Table struct {
 	Caption Text

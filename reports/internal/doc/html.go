@@ -53,6 +53,12 @@ func (l List) html(w *writer) {
 	w.put("</ul>\n")
 }
 
+func (f Fold) html(w *writer) {
+	w.put("<details>\n<summary>", f.Summary.html(), "</summary>\n")
+	f.Items.html(w)
+	w.put("</details>\n")
+}
+
 func (t Table) html(w *writer) {
 	w.put("<figure class=\"table\">\n<figcaption>", w.caption("Table", &w.tables, t.Caption).html(), "</figcaption>\n")
 	w.put("<div class=\"scroll\"><table>\n<thead><tr>")

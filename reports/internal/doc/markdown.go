@@ -32,6 +32,12 @@ func (l List) markdown(w *writer) {
 	}
 }
 
+func (f Fold) markdown(w *writer) {
+	w.put("\n<details><summary>", f.Summary.html(), "</summary>\n")
+	f.Items.markdown(w)
+	w.put("\n</details>\n")
+}
+
 func (t Table) markdown(w *writer) {
 	Paragraph(w.caption("Table", &w.tables, t.Caption)).markdown(w)
 	w.put("\n")
