@@ -50,6 +50,7 @@ linters:
           allow:
             - github.com/heed/heed/data
             - github.com/heed/heed/internal/
+            - github.com/heed/heed/reports/internal/
             - github.com/heed/heed/stats$
         peers:
           list-mode: lax
@@ -65,6 +66,7 @@ linters:
           allow:
             - github.com/heed/heed/data
             - github.com/heed/heed/internal/
+            - github.com/heed/heed/reports/internal/
             - github.com/heed/heed/stats$
         commands:
           list-mode: lax

@@ -56,7 +56,8 @@ func Parse(name string, content []byte) (*File, error) {
 	if err != nil {
 		var syntax yaml.Error
 		if errors.As(err, &syntax) && syntax.GetToken() != nil {
-			return nil, textfile.Errorf(name, syntax.GetToken().Position.Line, "not valid YAML: %s", syntax.GetMessage())
+			line := syntax.GetToken().Position.Line
+			return nil, textfile.Errorf(name, line, "not valid YAML: %s%s", syntax.GetMessage(), invisibleCause(string(text), line))
 		}
 		return nil, textfile.Errorf(name, 0, "not valid YAML: %v", err)
 	}
@@ -74,6 +75,19 @@ func Parse(name string, content []byte) (*File, error) {
 		return nil, textfile.Errorf(name, 1, "the file is empty")
 	}
 	return f, nil
+}
+
+// invisibleCause explains a syntax error that one can't see in an editor.
+func invisibleCause(text string, line int) string {
+	lines := strings.Split(text, "\n")
+	switch {
+	case line < 1 || line > len(lines):
+	case strings.Contains(lines[line-1], "\u00a0"):
+		return "; the line has a no-break space, so retype its spaces"
+	case strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t"):
+		return "; indent with spaces, not tabs"
+	}
+	return ""
 }
 
 // tooDeep returns the line at which nesting passes the limit, or 0. The

@@ -48,6 +48,7 @@ func TestProblems(t *testing.T) {
 	bomb := "deep: [&d [&c [&b [&a [1" + many("1") + "]" + many("*a") + "]" + many("*b") + "]" + many("*c") + "]" + many("*d") + "]"
 	for text, want := range map[string]string{
 		"":                              "f.yaml:1: the file is empty",
+		"version:\u00a01\nseed: 1":      "f.yaml:1: not valid YAML: unexpected key name; the line has a no-break space",
 		"- a":                           "f.yaml:1: expected keys and values, found a list",
 		"share: 1":                      "f.yaml:1: version: expected the line `version: 1`",
 		"novel: 1\nversion: 2":          "f.yaml:2: version: format version 2 is newer",
