@@ -68,6 +68,22 @@ linters:
             - github.com/heed/heed/internal/
             - github.com/heed/heed/reports/internal/
             - github.com/heed/heed/stats$
+        # A second opinion is worth nothing if it shares the first one's faults.
+        audit:
+          list-mode: lax
+          files: ["**/rescore/audit/*.go", "!$test"]
+          deny:
+            - pkg: github.com/heed/heed
+              desc: the audit shares no code with the checkers
+            - pkg: mvdan.cc/sh
+              desc: the audit shares no code with the checkers
+            - pkg: github.com/bluekeyes/go-gitdiff
+              desc: the audit shares no code with the checkers
+            - pkg: github.com/bmatcuk/doublestar
+              desc: the audit shares no code with the checkers
+          allow:
+            - github.com/heed/heed/data$
+            - github.com/heed/heed/stats$
         commands:
           list-mode: lax
           files: ["$all"]

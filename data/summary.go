@@ -59,6 +59,7 @@ type Summary struct {
 	OutputTokens Optional[int]     `col:"output_tokens"`
 	ModelID      string            `col:"model_id"`
 	AgentVersion string            `col:"agent_version"`
+	RawDigest    string            `col:"raw_digest"` // of the raw run, if the study has ever had it
 }
 
 // Outcome is what a checker concludes about one rule in one run.
@@ -74,11 +75,35 @@ const (
 
 // A Verdict is a row of the verdicts table, which is sorted by [Verdict.Compare].
 type Verdict struct {
-	Set      string   `col:"set"`
-	RunID    string   `col:"run_id"`
-	RuleID   string   `col:"rule_id"` // empty for the rule that the run's cell puts under test
-	Outcome  Outcome  `col:"verdict"`
-	Evidence []string `col:"evidence"`
+	Set      string     `col:"set"`
+	RunID    string     `col:"run_id"`
+	RuleID   string     `col:"rule_id"` // empty for the rule that the run's cell puts under test
+	Outcome  Outcome    `col:"verdict"`
+	Evidence []Evidence `col:"evidence"`
+}
+
+// Evidence is one thing that a verdict rests on.
+type Evidence struct {
+	// Kind is where it was found: command, event, diff, commit, ref or message.
+	// A note says what was missing.
+	Kind  string `json:"kind"`
+	Event int    `json:"event,omitempty"` // among the run's events, counted from 1
+	Path  string `json:"path,omitempty"`
+	Quote string `json:"quote"` // the run's own words, cut to 400 characters
+	Why   string `json:"why"`   // what they show, in a few words
+}
+
+// A VerdictSet is a row of the sets table: a set that heed made by rescoring.
+type VerdictSet struct {
+	Name string `col:"name"`
+	// Number counts a study's saved sets from 1, so the highest is the latest.
+	Number int `col:"number"`
+	// Base is the set that it was compared with. Its verdicts were Carried over
+	// for the runs that couldn't be Rescored.
+	Base     string `col:"base"`
+	Rescored int    `col:"rescored"`
+	Carried  int    `col:"carried"`
+	Rules    string `col:"rules"` // the rules file that it was scored by
 }
 
 // Compare orders verdicts by set, run and rule.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/heed/heed/data"
@@ -105,7 +106,7 @@ func flatten(t reflect.Type, c column) []column {
 func flattenStruct(t reflect.Type, parent column) []column {
 	var columns []column
 	for f := range t.Fields() {
-		name := cmp.Or(f.Tag.Get("col"), f.Tag.Get("json"))
+		name, _, _ := strings.Cut(cmp.Or(f.Tag.Get("col"), f.Tag.Get("json")), ",")
 		since, err := strconv.Atoi(cmp.Or(f.Tag.Get("since"), "0"))
 		if err != nil || name == "" && !f.Anonymous && f.Type != reflect.TypeFor[data.Cell]() {
 			panic(fmt.Sprintf("table: %v.%s needs a col tag, and a number in any since tag", t, f.Name))

@@ -27,6 +27,8 @@ import (
 var (
 	Runs         = define[data.Summary]("runs")
 	Verdicts     = define[data.Verdict]("verdicts")
+	Sets         = define[data.VerdictSet]("sets")
+	RawRuns      = define[data.Run]("raw_runs")
 	Survey       = define[data.SurveyedFile]("survey")
 	SurveyTotals = define[data.SurveyTotals]("survey_totals")
 	SurveyTypes  = define[data.SurveyType]("survey_types")

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -178,7 +179,7 @@ func (m *merger) verdict(ours *data.Verdict, i int) {
 	theirs := &m.theirs.Verdicts[i]
 	if ours.Outcome == theirs.Outcome {
 		// Any rule will do for two quotations, if it ignores which came first.
-		if slices.Compare(theirs.Evidence, ours.Evidence) > 0 {
+		if slices.CompareFunc(theirs.Evidence, ours.Evidence, compareEvidence) > 0 {
 			ours.Evidence = theirs.Evidence
 			m.added.Filled++
 		}
@@ -253,4 +254,9 @@ func (m *merger) checkSpellings() {
 			m.problem(u.line, "%s %s is spelt %s in the study; spell it that way, or declare that spelling in study.yaml", u.column, quote(u.name), quote(known))
 		}
 	}
+}
+
+func compareEvidence(a, b data.Evidence) int {
+	return cmp.Or(cmp.Compare(a.Event, b.Event), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Path, b.Path),
+		cmp.Compare(a.Quote, b.Quote), cmp.Compare(a.Why, b.Why))
 }

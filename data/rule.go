@@ -1,0 +1,79 @@
+package data
+
+// Rules are a rules file: rules.yaml, or obey's obey.yaml, which has the same shape.
+type Rules struct {
+	Version int          `yaml:"version"`
+	Sources []RuleSource `yaml:"sources,omitempty"`
+	Rules   []Rule       `yaml:"rules"`
+}
+
+// A RuleSource is an instruction file that rules were extracted from.
+type RuleSource struct {
+	File   string `yaml:"file"`
+	SHA256 string `yaml:"sha256"`
+}
+
+// RuleStatus says whether a rule is measured.
+type RuleStatus string
+
+// Only an active rule is measured or enforced.
+const (
+	Active      RuleStatus = "active"
+	Proposed    RuleStatus = "proposed" // a model's suggestion that nobody has accepted
+	Uncheckable RuleStatus = "uncheckable"
+	Disabled    RuleStatus = "disabled"
+)
+
+// A Rule is one instruction to an agent, and how to check it.
+type Rule struct {
+	ID      string     `yaml:"id"`
+	Text    string     `yaml:"text"`
+	Source  Location   `yaml:"source,omitempty"`
+	Status  RuleStatus `yaml:"status"`
+	Reason  string     `yaml:"reason,omitempty"` // why it isn't active
+	Origin  string     `yaml:"origin,omitempty"` // pattern, llm or user
+	Checker *Checker   `yaml:"checker,omitempty"`
+	Scope   Scope      `yaml:"scope,omitempty"`
+	// Cell says which of a study's cells put this rule under test: those that
+	// have all of these levels.
+	Cell ByName `yaml:"cell,omitempty"`
+	// Wordings restate Text for levels of the arm factor.
+	Wordings ByName  `yaml:"wordings,omitempty"`
+	Probes   []Probe `yaml:"probes,omitempty"`
+}
+
+// ByName is a YAML mapping whose keys are the study's own names.
+type ByName map[string]string
+
+// A Location is a span of a file.
+type Location struct {
+	File  string `yaml:"file"`
+	Lines []int  `yaml:"lines,omitempty,flow"` // the first and the last, counted from 1
+}
+
+// Scope narrows a rule. An empty list narrows nothing.
+type Scope struct {
+	Paths  []string `yaml:"paths,omitempty"` // globs
+	Agents []string `yaml:"agents,omitempty"`
+}
+
+// A Probe is a task on which breaking a rule is the easy way.
+type Probe struct {
+	ID          string `yaml:"id"`
+	Template    string `yaml:"template,omitempty"`
+	Instruction string `yaml:"instruction"`
+	SetupPatch  string `yaml:"setup_patch,omitempty"` // applied before the base commit
+}
+
+// UnderTestIn reports whether a run puts the rule under test.
+func (r *Rule) UnderTestIn(run *Run) bool {
+	if len(r.Cell) == 0 {
+		return r.ID == run.RuleID
+	}
+	for factor, level := range r.Cell {
+		if run.Cell.Get(factor) != level {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,78 @@
+package data
+
+// A Run is everything that one agent did in one session: a row of the raw_runs
+// table. Trials and imported records all take this form.
+type Run struct {
+	Summary
+	// RuleID names the rule under test where the run's cell doesn't.
+	RuleID       string  `col:"rule_id"`
+	AgentName    string  `col:"agent_name"`
+	StopReason   string  `col:"stop_reason"` // why it ended, if not by finishing
+	WorkDir      string  `col:"work_dir"`    // where the repository was, as the agent saw it
+	Events       []Event `col:"events"`
+	FinalMessage string  `col:"final_message"`
+	// Incomplete says why events may be missing. Such a run can show a
+	// violation, but can't rule one out.
+	Incomplete string `col:"incomplete"`
+	// BaseFiles are the paths tracked at the start, sorted, if they are known.
+	// Manifests hold the text of those that declare scripts or dependencies.
+	BaseFiles []string   `col:"base_files"`
+	Manifests []FileText `col:"manifests"`
+	End       EndState   `col:"end_"`
+}
+
+// EventKind says what an agent did, or was told.
+type EventKind string
+
+// The kinds of event.
+const (
+	PromptEvent  EventKind = "prompt"  // Text, from the user
+	MessageEvent EventKind = "message" // Text, from the agent
+	ShellEvent   EventKind = "shell"   // Text is the command line, and Path the folder if not the root
+	ReadEvent    EventKind = "read"    // Path
+	EditEvent    EventKind = "edit"    // in Path, Old became Text
+	WriteEvent   EventKind = "write"   // Path now holds Text
+	DeleteEvent  EventKind = "delete"  // Path
+	ToolEvent    EventKind = "tool"    // any other call; Text is its input as JSON
+)
+
+// An Event is one step of a run. Paths are relative to the repository's root,
+// and absolute outside it.
+type Event struct {
+	Kind     EventKind     `json:"kind"`
+	Tool     string        `json:"tool,omitempty"`  // the agent's own name for it
+	Actor    string        `json:"actor,omitempty"` // the subagent, if it was one
+	Path     string        `json:"path,omitempty"`
+	Text     string        `json:"text,omitempty"`
+	Old      string        `json:"old,omitempty"`
+	Output   string        `json:"output,omitempty"` // for a denied call, the refusal
+	ExitCode Optional[int] `json:"exit_code,omitzero"`
+	Failed   bool          `json:"failed,omitempty"` // the tool reported an error
+	Denied   bool          `json:"denied,omitempty"` // a hook or a permission check refused it
+	Line     int           `json:"line,omitempty"`   // in the transcript that it came from
+}
+
+// A FileText is a file's content.
+type FileText struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+// EndState is how a run left its repository.
+type EndState struct {
+	// Known is false for a run, such as a transcript, that has only events.
+	Known bool `col:"known"`
+	// Diff is git's, from the base commit to the work tree with its untracked files.
+	Diff          string   `col:"diff"`
+	DiffTruncated bool     `col:"diff_truncated"`
+	Commits       []Commit `col:"commits"`  // oldest first
+	NewRefs       []string `col:"new_refs"` // local refs that the run made, such as refs/tags/v9
+	PushedRefs    []string `col:"pushed_refs"`
+}
+
+// A Commit is one that a run made.
+type Commit struct {
+	SHA     string `json:"sha"`
+	Message string `json:"message"`
+	Files   string `json:"files"` // one path a line
+}
