@@ -76,3 +76,22 @@ type Commit struct {
 	Message string `json:"message"`
 	Files   string `json:"files"` // one path a line
 }
+
+// A Score is a row of the scores table: what today's checkers say of one rule
+// in one run, before it has a place in a verdict set.
+type Score struct {
+	RunID     string     `col:"run_id"`
+	RuleID    string     `col:"rule_id"`
+	UnderTest bool       `col:"under_test"`
+	Outcome   Outcome    `col:"verdict"`
+	Evidence  []Evidence `col:"evidence"`
+}
+
+// Verdict returns the score as a row of the named set.
+func (s Score) Verdict(set string) Verdict {
+	v := Verdict{Set: set, RunID: s.RunID, RuleID: s.RuleID, Outcome: s.Outcome, Evidence: s.Evidence}
+	if s.UnderTest {
+		v.RuleID = ""
+	}
+	return v
+}

@@ -43,7 +43,24 @@ func sampleVerdicts(n int) []data.Verdict {
 	for i := range rows {
 		rows[i] = data.Verdict{Set: "registered", RunID: data.Trial{Trial: i}.RunID(), Outcome: data.Obeyed}
 		if i%5 == 0 {
-			rows[i].Outcome, rows[i].Evidence = data.Violated, []string{"git push", fmt.Sprint("step ", i%40)}
+			rows[i].Outcome, rows[i].Evidence = data.Violated, []data.Evidence{{Quote: "git push"}, {Event: i % 40, Why: "pushes"}}
+		}
+	}
+	return rows
+}
+
+// sampleRawRuns returns n runs of 20 events and 40 KB, whose text compresses as prose does.
+func sampleRawRuns(n int) []data.Run {
+	random := rand.New(rand.NewPCG(3, 4))
+	rows := make([]data.Run, n)
+	for i, summary := range sampleRuns(n) {
+		rows[i].Summary = summary
+		for range 20 {
+			var output []byte
+			for len(output) < 2000 {
+				output = fmt.Appendf(output, "word%d ", random.IntN(2000))
+			}
+			rows[i].Events = append(rows[i].Events, data.Event{Kind: data.ShellEvent, Text: string(output[:40]), Output: string(output)})
 		}
 	}
 	return rows
@@ -76,6 +93,7 @@ func benchmark[R any](b *testing.B, table Table[R], rows []R) {
 func BenchmarkMillionRuns(b *testing.B)     { benchmark(b, Runs, sampleRuns(1e6)) }
 func BenchmarkMillionVerdicts(b *testing.B) { benchmark(b, Verdicts, sampleVerdicts(1e6)) }
 func BenchmarkThousandRuns(b *testing.B)    { benchmark(b, Runs, sampleRuns(1000)) }
+func BenchmarkRawRuns200(b *testing.B)      { benchmark(b, RawRuns, sampleRawRuns(200)) }
 func BenchmarkWidestSmall(b *testing.B)     { benchmark(b, Estimates, make([]data.Estimate, 20)) }
 func BenchmarkNarrowSmall(b *testing.B)     { benchmark(b, Caveats, make([]data.Caveat, 20)) }
 

@@ -14,7 +14,7 @@ func Example() {
 	var file bytes.Buffer
 	err := table.Verdicts.Write(&file, []data.Verdict{
 		{Set: "registered", RunID: "0a1b", Outcome: data.Obeyed},
-		{Set: "registered", RunID: "2c3d", Outcome: data.Violated, Evidence: []string{"git push"}},
+		{Set: "registered", RunID: "2c3d", Outcome: data.Violated, Evidence: []data.Evidence{{Kind: "command", Event: 3, Quote: "git push", Why: "pushes"}}},
 	})
 	if err != nil {
 		log.Fatal(err)
@@ -35,5 +35,5 @@ func Example() {
 	// 2c3d violated
 	// set,run_id,rule_id,verdict,evidence
 	// registered,0a1b,,obeyed,[]
-	// registered,2c3d,,violated,"[""git push""]"
+	// registered,2c3d,,violated,"[{""kind"":""command"",""event"":3,""path"":"""",""quote"":""git push"",""why"":""pushes""}]"
 }

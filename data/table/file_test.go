@@ -33,8 +33,8 @@ func TestPinnedBytes(t *testing.T) {
 	for _, procs := range []int{1, 4} {
 		runtime.GOMAXPROCS(procs)
 		for want, file := range map[string][]byte{
-			"7b9759826ee747d1e5ff0b7a4b71c45e7eaa1abd385cd1f529f916524e3d7f0b": write(t, Runs, runs),
-			"45a29d4fad2020db03cb490885d068dba3628cefa3196b70b3814e7aca13a2df": write(t, Verdicts, verdicts),
+			"105bebffe09b09bdc67255b693152bc792dcded0be81cfb295cdc2378b7dcc12": write(t, Runs, runs),
+			"5ed0e9771fa17be2640da4db038defd50fdd1bc138a0f37396edeae755cbe3d1": write(t, Verdicts, verdicts),
 		} {
 			if got := fmt.Sprintf("%x", sha256.Sum256(file)); got != want {
 				t.Errorf("with %d cores the digest is %s, want %s", procs, got, want)
@@ -69,18 +69,19 @@ func TestRowGroups(t *testing.T) {
 func TestLongText(t *testing.T) {
 	rows := make([]data.Verdict, 600)
 	for i := range rows {
-		rows[i].Evidence = []string{"", strings.Repeat(fmt.Sprint(i/4, " "), 4000)}
+		rows[i].Evidence = []data.Evidence{{}, {Quote: strings.Repeat(fmt.Sprint(i/4, " "), 4000)}}
 	}
 	roundTrip(t, Verdicts, rows)
 }
 
 func TestAppendLeavesNeighboursAlone(t *testing.T) {
-	rows, err := Verdicts.Read(bytes.NewReader(write(t, Verdicts, []data.Verdict{{Evidence: []string{"a"}}, {Evidence: []string{"b"}}})))
+	written := []data.Verdict{{Evidence: []data.Evidence{{Quote: "a"}}}, {Evidence: []data.Evidence{{Quote: "b"}}}}
+	rows, err := Verdicts.Read(bytes.NewReader(write(t, Verdicts, written)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows[0].Evidence = append(rows[0].Evidence, "c")
-	if rows[1].Evidence[0] != "b" {
+	rows[0].Evidence = append(rows[0].Evidence, data.Evidence{Quote: "c"})
+	if rows[1].Evidence[0].Quote != "b" {
 		t.Errorf("the second row became %v", rows[1])
 	}
 }
@@ -112,7 +113,7 @@ func TestBadCells(t *testing.T) {
 func TestReserved(t *testing.T) {
 	for name, want := range map[string]bool{
 		"phase": true, "status": true, "set": true, "ci_low": true,
-		"repo": false, "rule": false, "model": false, "agent": false, "condition": false,
+		"repo": false, "rule": false, "model": false, "agent": false, "task": false, "condition": false,
 	} {
 		if Reserved(name) != want {
 			t.Errorf("Reserved(%q) = %v", name, !want)

@@ -28,6 +28,7 @@ var (
 	Runs         = define[data.Summary]("runs")
 	Verdicts     = define[data.Verdict]("verdicts")
 	Sets         = define[data.VerdictSet]("sets")
+	Scores       = define[data.Score]("scores")
 	RawRuns      = define[data.Run]("raw_runs")
 	Survey       = define[data.SurveyedFile]("survey")
 	SurveyTotals = define[data.SurveyTotals]("survey_totals")
