@@ -1,0 +1,132 @@
+package records
+
+import (
+	"archive/tar"
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/heed/heed/internal/textfile"
+)
+
+const (
+	maxLayers = 6 // of gzip and tar, one inside another
+	// One layer of gzip can't pass this ratio, so only a bomb does.
+	maxExpansion = 1100
+	headSize     = 512 // a tar's header
+)
+
+// A walker finds the JSON in a file, through any layers of gzip and tar.
+type walker struct {
+	emit     func(*Record) bool
+	skipped  func(member string)
+	sniffing bool // stop at the first sign of records
+
+	allowance int64 // of decompressed bytes, earned by reading the file
+}
+
+// readerFunc makes a function an [io.Reader].
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func (w *walker) walk(name string, file io.Reader) error {
+	w.allowance = maxRecord
+	return w.layer(name, 0, readerFunc(func(p []byte) (int, error) {
+		n, err := file.Read(p)
+		w.allowance += maxExpansion * int64(n)
+		return n, err
+	}))
+}
+
+func (w *walker) layer(name string, depth int, r io.Reader) error {
+	if depth > maxLayers {
+		return textfile.Errorf(name, 0, "is inside more than %d layers of gzip and tar; unpack it", maxLayers)
+	}
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	head, err := buffered.Peek(headSize)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return unreadable(name, err)
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		return w.gzip(name, depth, buffered)
+	case len(head) == headSize && string(head[257:262]) == "ustar" && bytes.IndexByte(head[:257], 0) >= 0:
+		return w.tar(name, depth, buffered)
+	}
+	return w.json(name, asUTF8(buffered, head))
+}
+
+var errBomb = errors.New("it expands more than a thousandfold")
+
+func (w *walker) gzip(name string, depth int, r io.Reader) error {
+	z, err := gzip.NewReader(r)
+	if err != nil {
+		return unreadable(name, err)
+	}
+	return w.layer(name, depth+1, readerFunc(func(p []byte) (int, error) {
+		n, err := z.Read(p)
+		if w.allowance -= int64(n); w.allowance < 0 {
+			return 0, errBomb
+		}
+		return n, err
+	}))
+}
+
+func (w *walker) tar(name string, depth int, r io.Reader) error {
+	if w.sniffing {
+		return errStopped
+	}
+	for archive := tar.NewReader(r); ; {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return unreadable(name, err)
+		}
+		if header.Typeflag == tar.TypeDir || header.Typeflag == tar.TypeXGlobalHeader {
+			continue
+		}
+		if err := w.layer(name+"!"+header.Name, depth+1, archive); errors.Is(err, errNoRecords) {
+			w.skipped(header.Name)
+		} else if err != nil {
+			return err
+		}
+	}
+	// The checksum of any gzip around the archive comes after its end.
+	if _, err := io.Copy(io.Discard, r); err != nil {
+		return unreadable(name, err)
+	}
+	return nil
+}
+
+func unreadable(name string, err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return textfile.Errorf(name, 0, "is cut short; fetch or pack it again")
+	}
+	return textfile.Errorf(name, 0, "can't be read (%v); fetch or pack it again", err)
+}
+
+// asUTF8 decodes JSON whose first bytes are head. JSON starts with an ASCII
+// character, so with no byte-order mark its zeros show the encoding.
+func asUTF8(r *bufio.Reader, head []byte) io.Reader {
+	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
+	var wide encoding.Encoding
+	switch {
+	case starts("\xff\xfe\x00\x00"), starts("\x00\x00\xfe\xff"):
+		wide = utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
+	case starts("\xfe\xff"), starts("\x00"):
+		wide = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case starts("\xff\xfe"), len(head) > 1 && head[1] == 0:
+		wide = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	default:
+		_, _ = r.Discard(len(head) - len(bytes.TrimLeft(head, "\ufeff"))) // head is buffered
+		return r
+	}
+	return wide.NewDecoder().Reader(r)
+}

@@ -1,0 +1,206 @@
+package records
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/heed/heed/data"
+)
+
+const (
+	// The limits keep a record's rows in proportion to its text.
+	maxItems  = 1_000_000
+	maxFields = 1000
+	maxNumber = 1e12
+)
+
+// An object is a JSON object whose fields are read by type. A field that is
+// absent or null is zero, and one of another type is the record's fault.
+type object struct {
+	raw    string
+	path   string // within the record
+	fields []field
+	fault  *error // the first in the record
+}
+
+type field struct {
+	name  string
+	value gjson.Result
+	used  bool
+}
+
+func newObject(value gjson.Result, path string, fault *error) *object {
+	o := &object{raw: value.Raw, path: path, fault: fault}
+	if !value.IsObject() {
+		o.wrong("", value, "an object")
+		return o
+	}
+	o.fields = make([]field, 0, 8)
+	value.ForEach(func(name, value gjson.Result) bool {
+		o.fields = append(o.fields, field{name: name.Str, value: value})
+		return len(o.fields) <= maxFields
+	})
+	if len(o.fields) > maxFields {
+		o.fail("", "has more than %d fields", maxFields)
+	}
+	return o
+}
+
+func (o *object) pathOf(name string) string { return strings.Trim(o.path+"."+name, ".") }
+
+func (o *object) fail(name, format string, args ...any) {
+	if *o.fault == nil {
+		*o.fault = fmt.Errorf("%s %s", cmp.Or(o.pathOf(name), "this record"), fmt.Sprintf(format, args...))
+	}
+}
+
+func (o *object) wrong(name string, value gjson.Result, want string) {
+	o.fail(name, "is %#.40q, but must be %s", cmp.Or(value.Raw, "null"), want)
+}
+
+func (o *object) get(name string) gjson.Result {
+	for i := range o.fields {
+		if f := &o.fields[i]; f.name == name {
+			f.used = true
+			return f.value
+		}
+	}
+	return gjson.Result{}
+}
+
+func (o *object) has(name string) bool { return o.get(name).Type != gjson.Null }
+
+// require faults the object unless it has the field, if only as null.
+func (o *object) require(name string) {
+	if !o.get(name).Exists() {
+		o.fail("", "has no %q; add it, or remove the record", name)
+	}
+}
+
+func (o *object) text(name string) string {
+	v := o.get(name)
+	if v.Type != gjson.String && v.Type != gjson.Null {
+		o.wrong(name, v, "text")
+	}
+	return v.Str
+}
+
+// id reads a name that may be written as a number.
+func (o *object) id(name string) string {
+	if v := o.get(name); v.Type == gjson.Number {
+		return v.Raw
+	}
+	return o.text(name)
+}
+
+func (o *object) flag(name string) bool {
+	v := o.get(name)
+	if !v.IsBool() && v.Type != gjson.Null {
+		o.wrong(name, v, "true or false")
+	}
+	return v.Type == gjson.True
+}
+
+func isInteger(v gjson.Result) bool {
+	return v.Type == gjson.Number && v.Num == math.Trunc(v.Num) && math.Abs(v.Num) <= maxNumber
+}
+
+func (o *object) integer(name string) data.Optional[int] {
+	v := o.get(name)
+	if isInteger(v) {
+		return data.Some(int(v.Num))
+	} else if v.Type != gjson.Null {
+		o.wrong(name, v, "a whole number")
+	}
+	return data.Optional[int]{}
+}
+
+func (o *object) count(name string) data.Optional[int] {
+	n := o.integer(name)
+	if n.Value < 0 {
+		o.wrong(name, o.get(name), "0 or more")
+	}
+	return n
+}
+
+func (o *object) amount(name string) data.Optional[float64] {
+	v := o.get(name)
+	if v.Type == gjson.Number && v.Num >= 0 && v.Num <= maxNumber {
+		return data.Some(v.Num)
+	} else if v.Type != gjson.Null {
+		o.wrong(name, v, "a number, 0 or more")
+	}
+	return data.Optional[float64]{}
+}
+
+// status is ok unless the record says otherwise.
+func (o *object) status() data.Status {
+	status := cmp.Or(data.Status(strings.ToLower(o.text("status"))), data.OK)
+	if !slices.Contains([]data.Status{data.OK, data.Failed, data.TimedOut, data.BudgetExceeded}, status) {
+		o.wrong("status", o.get("status"), "ok, error, timeout or budget_exceeded")
+	}
+	return status
+}
+
+func (o *object) object(name string) *object {
+	if !o.has(name) {
+		return &object{path: o.pathOf(name), fault: o.fault}
+	}
+	return newObject(o.get(name), o.pathOf(name), o.fault)
+}
+
+// items yields a list's values with their indexes, until the record has a fault.
+func (o *object) items(name string) iter.Seq2[int, gjson.Result] {
+	return func(yield func(int, gjson.Result) bool) {
+		list, n := o.get(name), 0
+		if !list.IsArray() {
+			if list.Type != gjson.Null {
+				o.wrong(name, list, "a list")
+			}
+			return
+		}
+		list.ForEach(func(_, item gjson.Result) bool {
+			if n++; n > maxItems {
+				o.fail(name, "has more than the limit of %d items", maxItems)
+			}
+			return *o.fault == nil && yield(n-1, item)
+		})
+	}
+}
+
+func (o *object) objects(name string) iter.Seq2[int, *object] {
+	return func(yield func(int, *object) bool) {
+		for i, item := range o.items(name) {
+			if !yield(i, newObject(item, o.pathOf(name)+"["+strconv.Itoa(i)+"]", o.fault)) {
+				return
+			}
+		}
+	}
+}
+
+func (o *object) texts(name string) (texts []string) {
+	for i, item := range o.items(name) {
+		if item.Type != gjson.String {
+			o.wrong(fmt.Sprintf("%s[%d]", name, i), item, "text")
+		}
+		texts = append(texts, item.Str)
+	}
+	return texts
+}
+
+// rest returns the fields of text that nothing has read.
+func (o *object) rest() (levels []data.Level) {
+	for _, f := range o.fields {
+		if !f.used && f.value.Str != "" {
+			levels = append(levels, data.Level{Factor: f.name, Value: f.value.Str})
+		}
+	}
+	return levels
+}
