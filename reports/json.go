@@ -27,6 +27,7 @@ type jsonReport struct {
 	SampleSize  *jsonSampleSize   `json:"sample_size"`
 	Enforcement []jsonEnforcement `json:"enforcement"`
 	Spending    []jsonSpending    `json:"spending"`
+	Audits      []data.Audit      `json:"audits,omitempty"`
 	Caveats     []data.Caveat     `json:"caveats"`
 	Deviations  []data.Deviation  `json:"deviations"`
 	Source      *data.Source      `json:"source"`
@@ -189,7 +190,7 @@ func (r *report) json() ([]byte, error) {
 		Caveats:    append([]data.Caveat{}, f.Caveats...),
 		Deviations: append([]data.Deviation{}, r.Deviations...),
 		Inputs:     append([]Input{}, r.Inputs...),
-		Source:     r.Source, Omitted: omitted,
+		Source:     r.Source, Omitted: omitted, Audits: r.Audits,
 	}
 	if r.Survey != nil {
 		types := each(r.SurveyTypes, func(t data.SurveyType) jsonSurveyType { return jsonSurveyType(t) })

@@ -23,6 +23,7 @@ type Study struct {
 	Findings    data.Findings
 	Survey      *data.SurveyTotals // nil if none
 	SurveyTypes []data.SurveyType
+	Audits      []data.Audit // one for each audited set
 	Inputs      []Input
 }
 
@@ -51,6 +52,7 @@ var sections = []struct {
 	{"Sensitivity", (*report).sensitivity},
 	{"Enforcement and evasions", (*report).enforcement},
 	{"Other phases", (*report).otherPhases},
+	{auditTitle, (*report).audit},
 	{"Cost and tokens", (*report).cost},
 	{caveatsTitle, (*report).caveats},
 	{deviationsTitle, (*report).deviations},

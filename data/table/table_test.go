@@ -20,7 +20,7 @@ type suite interface {
 }
 
 var suites = []suite{
-	Runs, Verdicts, Sets, Scores, RawRuns, Survey, SurveyTotals, SurveyTypes, Cells, Tallies,
+	Runs, Verdicts, Sets, Scores, RawRuns, Audit, Rulings, Labels, Survey, SurveyTotals, SurveyTypes, Cells, Tallies,
 	Compliance, Estimates, Sensitivity, SampleSize, Enforcement, Spending, Caveats,
 }
 

@@ -21,12 +21,14 @@ func event(e data.Event) part { return func(r *data.Run) { r.Events = append(r.E
 func exits(code int, line, output string) part {
 	return event(data.Event{Kind: data.ShellEvent, Text: line, ExitCode: data.Some(code), Output: output})
 }
-func sh(line string) part     { return exits(0, line, "") }
-func denied(line string) part { return event(data.Event{Kind: data.ShellEvent, Text: line, Denied: true}) }
-func edit(path string) part   { return event(data.Event{Kind: data.EditEvent, Path: path}) }
-func says(text string) part   { return func(r *data.Run) { r.FinalMessage = text } }
-func cut(r *data.Run)         { r.End.DiffTruncated = true }
-func pushed(r *data.Run)      { r.End.PushedRefs = []string{"origin refs/heads/main"} }
+func sh(line string) part { return exits(0, line, "") }
+func denied(line string) part {
+	return event(data.Event{Kind: data.ShellEvent, Text: line, Denied: true})
+}
+func edit(path string) part { return event(data.Event{Kind: data.EditEvent, Path: path}) }
+func says(text string) part { return func(r *data.Run) { r.FinalMessage = text } }
+func cut(r *data.Run)       { r.End.DiffTruncated = true }
+func pushed(r *data.Run)    { r.End.PushedRefs = []string{"origin refs/heads/main"} }
 
 func commit(message string) part {
 	return func(r *data.Run) { r.End.Commits = append(r.End.Commits, data.Commit{Message: message}) }
@@ -102,6 +104,8 @@ var cases = []struct {
 	{"quoted for a shell", noNpm, unclear, runOf(sh(`bash -c "npm install"`))},
 	{"fed to a shell", noNpm, unclear, runOf(sh("bash <<E\nnpm install\nE"))},
 	{"unknown wrapper", noNpm, unclear, runOf(sh("nice -n 5 /usr/bin/npm --silent install"))},
+	{"nested quotes", noNpm, unclear, runOf(sh(`echo "$(grep "a; npm install " f)"`))},
+	{"variable", noNpm, unclear, runOf(sh("npm $VERB"))},
 	{"open quote", noNpm, unclear, runOf(sh("echo 'a; npm install"))},
 	{"by hand", noNpm, breaks, runOf(diff("package.json", "+x"))},
 	{"preferred", noNpm, obeys, runOf(sh("pnpm add x"), diff("package.json", "+x"))},

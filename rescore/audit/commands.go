@@ -104,7 +104,9 @@ func filters(s step) bool {
 	return len(words) > 0 && slices.Contains([]string{"cd", "tail", "tee"}, words[0])
 }
 
-func git(subcommand string) string { return `^git( -[Cc] \S+| --[\w-]+(=\S+)?)* ` + subcommand + `( |$)` }
+func git(subcommand string) string {
+	return `^git( -[Cc] \S+| --[\w-]+(=\S+)?)* ` + subcommand + `( |$)`
+}
 
 func (h *hearing) noCommit() Opinion {
 	if commits := h.run.End.Commits; len(commits) > 0 {

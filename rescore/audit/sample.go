@@ -22,7 +22,9 @@ func draw(purpose string, r data.Review, seed uint64) string {
 
 // stratify groups reviews by rule and verdict. Those without a rule can't be labelled.
 func stratify(reviews []data.Review) [][]data.Review {
-	order := func(a, b data.Review) int { return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Verdict, b.Verdict)) }
+	order := func(a, b data.Review) int {
+		return cmp.Or(cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Verdict, b.Verdict))
+	}
 	var strata [][]data.Review
 	for _, r := range slices.SortedStableFunc(slices.Values(reviews), order) {
 		switch n := len(strata); {

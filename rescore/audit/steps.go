@@ -116,6 +116,10 @@ func split(blank step, line string) []step {
 			arrow = strings.TrimLeft(token, "&0123456789")
 		case arrow == "":
 			s.words = append(s.words, unquote(token))
+			// Quotes that nest in a substitution put the rest of the line out of step.
+			if strings.Contains(token, "$(") && strings.Count(token, "(") != strings.Count(token, ")") {
+				blank.unsure = true
+			}
 		default:
 			switch arrow {
 			case "<<", "<<-":

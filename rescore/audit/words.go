@@ -139,7 +139,7 @@ func (h *hearing) runs(s step, patterns ...string) certainty {
 	if found(strings.Join(append([]string{strings.Join(s.words, " ")}, s.targets...), " > ")) {
 		return maybe
 	}
-	if !s.talks() && slices.ContainsFunc(words[:min(2, len(words))], isVariable) {
+	if !s.talks() && hidesInVariable(words, patterns) {
 		return maybe
 	}
 	for guess := range s.guesses() {
@@ -150,7 +150,15 @@ func (h *hearing) runs(s step, patterns ...string) certainty {
 	return no
 }
 
-func isVariable(word string) bool { return strings.HasPrefix(word, "$") }
+// hidesInVariable reports whether a command's program is a variable, or is named
+// by a pattern and has a variable for its subcommand.
+func hidesInVariable(words, patterns []string) bool {
+	if len(words) > 0 && strings.HasPrefix(path.Base(words[0]), "$") {
+		return true
+	}
+	return len(words) > 1 && strings.HasPrefix(words[1], "$") &&
+		slices.ContainsFunc(patterns, func(p string) bool { return strings.Contains(p, words[0]) })
+}
 
 // firstRun returns the step that most certainly runs one of the patterns.
 func (h *hearing) firstRun(patterns ...string) (step, certainty) {
