@@ -30,7 +30,7 @@ type Command struct {
 	Args    []string
 	Program string   // Args[0] as written, with its folder
 	Assigns []string // leading NAME=value words
-	Dir     string   // in the form of Write.Path; "." is the root
+	Dir     string   // where it works, after git -C and the like, in the form of Write.Path; "." is the root
 	Source  string   // the text as written, for evidence
 	Via     []string // the wrappers, functions and scripts that led here, outermost first
 	Writes  []Write
