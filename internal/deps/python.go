@@ -72,7 +72,7 @@ func isPythonList(v value) bool {
 // named for requirements.
 func readSetupPy(text string, whole bool) []entry {
 	namesRequirements := func(key string) bool {
-		key = strings.ToLower(key)
+		key, _, _ = strings.Cut(strings.ToLower(key), ".")
 		return !strings.Contains(key, "python") &&
 			(strings.Contains(key, "requir") || strings.Contains(key, "dependencies") || strings.Contains(key, "extras") ||
 				strings.HasSuffix(key, "deps") || strings.HasSuffix(key, "reqs"))

@@ -128,24 +128,31 @@ func (s *scanner) item() {
 	}
 	switch rest := strings.TrimLeft(s.rest, " \t"); {
 	case hasAnyPrefix(rest, "= : +=") && !strings.HasPrefix(rest, "=="):
-		// A key can't be in a TOML list, so one that a hunk's heading opened has ended.
-		for s.syntax == tomlSyntax && s.frames[len(s.frames)-1].opener == '[' {
-			s.close()
+		// A key can't be in a list, so whatever a hunk's heading opened has ended.
+		if s.frames[len(s.frames)-1].opener == '[' {
+			s.frames = s.frames[:1]
 		}
 		s.key = words
 	case s.syntax == pythonSyntax && !quoted && hasAnyPrefix(s.rest, "( ["):
 		s.advance(1)
-		if list, ok := strings.CutSuffix(words[0], ".append"); ok {
-			s.open('(', []string{list})
-		} else if words[0] == "dict" {
-			s.open('{', s.emit("{", false))
-		} else {
-			s.open('(', []string{computed})
-		}
+		s.open('(', s.argumentsOf(words[0]))
 	default:
 		s.emit(strings.Join(words, "."), quoted)
 		s.values[len(s.values)-1].line = line
 	}
+}
+
+// argumentsOf returns the path that the arguments of a Python call stand at.
+func (s *scanner) argumentsOf(function string) []string {
+	switch {
+	case function == "setup" || function == "setuptools.setup":
+		return s.frames[0].path
+	case function == "dict":
+		return s.emit("{", false)
+	case strings.HasSuffix(function, ".append") || strings.HasSuffix(function, ".extend"):
+		return []string{function}
+	}
+	return []string{computed}
 }
 
 // words takes a string or a bare word, or in TOML several joined by dots.
