@@ -27,6 +27,10 @@ func (d *decoder) decode(n ast.Node, path string, line int, v reflect.Value) {
 		return
 	}
 	d.lines[path] = line
+	if v.Type() == reflect.TypeFor[Ignored]() {
+		d.skip(n)
+		return
+	}
 	if v.Kind() == reflect.Pointer {
 		if v.IsNil() {
 			v.Set(reflect.New(v.Type().Elem()))
@@ -43,6 +47,30 @@ func (d *decoder) decode(n ast.Node, path string, line int, v reflect.Value) {
 	default:
 		d.decodeScalar(n, path, v)
 	}
+}
+
+// Ignored is a field that accepts any value and keeps none. Embedded in a
+// struct, it accepts every key that the struct has no field for.
+type Ignored struct{}
+
+// skip passes over a value, but not its anchors, which others may use.
+func (d *decoder) skip(n ast.Node) {
+	if d.values < maxValues {
+		ast.Walk(anchorFinder{d}, n)
+	}
+}
+
+type anchorFinder struct{ *decoder }
+
+func (f anchorFinder) Visit(n ast.Node) ast.Visitor {
+	if f.values++; n == nil || f.values > maxValues {
+		f.values = min(f.values, maxValues) // for resolve to report
+		return nil
+	}
+	if anchor, ok := n.(*ast.AnchorNode); ok {
+		f.anchors[anchor.Name.GetToken().Value] = anchor.Value
+	}
+	return f
 }
 
 // resolve looks through tags, anchors and aliases. It returns nil after a problem.
@@ -127,6 +155,10 @@ func (d *decoder) decodeStruct(n ast.Node, path string, v reflect.Value) {
 		key := strings.ReplaceAll(strings.ToLower(e.key), "-", "_")
 		i := slices.Index(keys, key)
 		if i < 0 {
+			if _, tolerant := v.Type().FieldByName("Ignored"); tolerant {
+				d.skip(e.value)
+				continue
+			}
 			d.problemAt(e.line, path, "unknown key %q; %s", e.key, suggest.Hint(e.key, keys))
 			continue
 		}

@@ -129,6 +129,20 @@ func Load[T any](name string, content []byte, newest int, into *T) (*File, error
 	if err != nil {
 		return nil, err
 	}
+	version, err := f.Version(newest)
+	if err != nil {
+		return nil, err
+	}
+	Decode(f, into)
+	if len(f.problems) == 0 && version < 1 {
+		f.Problem("version", "expected the line `version: %d`", newest)
+	}
+	return f, f.Err()
+}
+
+// Version returns the top-level key "version", or 0 without one, and refuses a
+// file that is newer than newest. Call it before [Decode].
+func (f *File) Version(newest int) (int, error) {
 	var head struct {
 		Version int `yaml:"version"`
 	}
@@ -136,13 +150,8 @@ func Load[T any](name string, content []byte, newest int, into *T) (*File, error
 	f.problems = nil
 	if head.Version > newest {
 		f.Problem("version", "format version %d is newer than this heed reads (%d); upgrade heed", head.Version, newest)
-		return nil, f.Err()
 	}
-	Decode(f, into)
-	if len(f.problems) == 0 && head.Version < 1 {
-		f.Problem("version", "expected the line `version: %d`", newest)
-	}
-	return f, f.Err()
+	return head.Version, f.Err()
 }
 
 // Has reports whether the file gives a value at the path.

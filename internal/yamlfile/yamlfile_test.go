@@ -92,8 +92,11 @@ func TestFlatten(t *testing.T) {
 		Named: map[string]item{"y": {On: true}, "x": {Name: "m"}},
 	})
 	want := []Field{
-		{"share", "0.9"}, {"items[1].name", "n"}, {"items[1].tags", `[a, "b, c"]`},
-		{"named.x.name", "m"}, {"named.y.is_on", "true"},
+		{"share", "0.9"},
+		{"items[1].name", "n"},
+		{"items[1].tags", `[a, "b, c"]`},
+		{"named.x.name", "m"},
+		{"named.y.is_on", "true"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
