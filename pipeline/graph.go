@@ -74,6 +74,10 @@ type Unit struct {
 	// then offers no inputs.
 	Reads []Artefact
 
+	// Repeatable says that an observed unit's Params fix its bytes, so it is run
+	// again to bring it back to a copy of the study that lacks it.
+	Repeatable bool
+
 	Run func(context.Context, *Job) error
 }
 

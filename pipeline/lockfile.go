@@ -66,28 +66,35 @@ func asSaved(data []byte) []byte {
 	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 }
 
-func parseLock(path string, data []byte) (map[string]entry, error) {
+// A lock is what heed.lock holds.
+type lock struct {
+	entries  map[string]entry
+	archives []Digest // of each archive that raw/ was packed into, the latest last
+}
+
+func parseLock(path string, data []byte) (lock, error) {
 	var file struct {
-		Version int     `json:"version"`
-		Stages  []entry `json:"stages"`
+		Version  int      `json:"version"`
+		Archives []Digest `json:"archives"`
+		Stages   []entry  `json:"stages"`
 	}
 	if err := decode(path, data, &file, &file.Version); err != nil {
-		return nil, err
+		return lock{}, err
 	}
 	entries := make(map[string]entry, len(file.Stages))
 	for _, e := range file.Stages {
 		if _, dup := entries[e.Name]; dup {
-			return nil, damaged(path, data, &valueError{e.Name, "is listed twice"})
+			return lock{}, damaged(path, data, &valueError{e.Name, "is listed twice"})
 		}
 		if err := e.check(); err != nil {
-			return nil, damaged(path, data, err)
+			return lock{}, damaged(path, data, err)
 		}
 		slices.SortFunc(e.Outputs, byName)
 		slices.SortFunc(e.Units, byLabel)
 		slices.SortFunc(e.Folded, byKey)
 		entries[e.Name] = e
 	}
-	return entries, nil
+	return lock{entries, file.Archives}, nil
 }
 
 func (e entry) check() error {
@@ -171,33 +178,35 @@ func damaged(path string, data []byte, err error) error {
 
 // formatLock gives each param, input, output and unit a line of its own, which
 // encoding/json can't, so that a diff shows just what changed.
-func formatLock(entries map[string]entry, sizeHint int) []byte {
-	b := fmt.Appendf(make([]byte, 0, sizeHint), "{\n  \"version\": %d,\n  \"stages\": [", formatVersion)
-	for i, name := range slices.Sorted(maps.Keys(entries)) {
-		e := entries[name]
+func formatLock(l lock, sizeHint int) []byte {
+	const indent = "      " // of a stage's fields
+	b := fmt.Appendf(make([]byte, 0, sizeHint), "{\n  \"version\": %d", formatVersion)
+	b = append(appendLines(b, "  ", "archives", l.archives, appendHash), ",\n  \"stages\": ["...)
+	for i, name := range slices.Sorted(maps.Keys(l.entries)) {
+		e := l.entries[name]
 		if i > 0 {
 			b = append(b, ',')
 		}
 		b = fmt.Appendf(b, "\n    {\n      \"name\": %q,\n      \"kind\": %q", e.Name, e.Kind)
-		b = appendLines(b, "params", e.Params, appendParam)
-		b = appendLines(b, "inputs", e.Inputs, appendInput)
-		b = appendLines(b, "outputs", e.Outputs, appendArtefact)
-		b = appendLines(b, "units", e.Units, appendUnit)
-		b = appendLines(b, "folded", e.Folded, appendHash)
+		b = appendLines(b, indent, "params", e.Params, appendParam)
+		b = appendLines(b, indent, "inputs", e.Inputs, appendInput)
+		b = appendLines(b, indent, "outputs", e.Outputs, appendArtefact)
+		b = appendLines(b, indent, "units", e.Units, appendUnit)
+		b = appendLines(b, indent, "folded", e.Folded, appendHash)
 		b = append(b, "\n    }"...)
 	}
 	return append(b, "\n  ]\n}\n"...)
 }
 
-func appendLines[T any](b []byte, field string, items []T, appendItem func([]byte, T) []byte) []byte {
+func appendLines[T any](b []byte, indent, field string, items []T, appendItem func([]byte, T) []byte) []byte {
 	if len(items) == 0 {
 		return b
 	}
-	b = fmt.Appendf(b, ",\n      %q: [", field)
+	b = fmt.Appendf(b, ",\n%s%q: [", indent, field)
 	for _, item := range items {
-		b = append(appendItem(append(b, "\n        "...), item), ',')
+		b = append(appendItem(append(b, "\n  "+indent...), item), ',')
 	}
-	return append(b[:len(b)-1], "\n      ]"...)
+	return append(b[:len(b)-1], "\n"+indent+"]"...)
 }
 
 func appendParam(b []byte, p Param) []byte {

@@ -77,16 +77,16 @@ func BenchmarkUpToDate(b *testing.B) {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			l := newLab(b)
 			l.report(b)
-			entries := must(parseLock(lockName, []byte(l.lock())))
-			trials, summaries := entries["trials"], entries["summaries"]
+			parsed := must(parseLock(lockName, []byte(l.lock())))
+			trials, summaries := parsed.entries["trials"], parsed.entries["summaries"]
 			for i := l.trials; i < n; i++ {
 				label := fmt.Sprint("t", i)
 				u := Done{label, unitKey([]Param{{"n", label}}), trials.Units[0].Artefacts}
 				trials.Units = append(trials.Units, u)
 				summaries.Folded = append(summaries.Folded, (&node{Stage: l.stages()[0]}).unitMark(u))
 			}
-			entries["trials"], entries["summaries"] = trials, summaries
-			check(os.WriteFile(l.path(lockName), formatLock(entries, 0), 0o666))
+			parsed.entries["trials"], parsed.entries["summaries"] = trials, summaries
+			check(os.WriteFile(l.path(lockName), formatLock(parsed, 0), 0o666))
 			l.Observe = false
 			l.report(b)
 			for b.Loop() {

@@ -36,7 +36,9 @@ func (p *pass) loadUnits(n *node) error {
 func (p *pass) unobserved(ctx context.Context, n *node) (tasks []task, reason string, err error) {
 	tasks, err = p.tasks(ctx, n)
 	asked, stored := len(tasks), keysOf(n.product.Units)
-	tasks = slices.DeleteFunc(tasks, func(t task) bool { return stored[t.key] })
+	tasks = slices.DeleteFunc(tasks, func(t task) bool {
+		return stored[t.key] && (!t.Repeatable || !(&rawUnit{p.study, n.Name, t.key}).absent())
+	})
 	return tasks, fmt.Sprintf("%d of %s to observe", len(tasks), plural(asked, "unit")), err
 }
 
@@ -49,11 +51,24 @@ func (p *pass) observeNew(ctx context.Context, n *node) error {
 		return errors.New(reason + ", but the study is read-only; copy it to a folder that can be written")
 	}
 	p.start(n, reason)
+	known := make(map[Key]Done, len(n.product.Units))
+	for _, u := range n.product.Units {
+		known[u.Key] = u
+	}
 	units, err := p.fanOut(ctx, n, tasks, func(t task) (Done, error) {
+		locked, again := known[t.key]
+		if again {
+			t.Label = locked.Label
+		}
 		return p.study.storeUnit(n.Name, t, func(s sink) ([]Artefact, error) {
-			return n.job(s).do(ctx, t.Run)
+			outputs, err := n.job(s).do(ctx, t.Run)
+			if err == nil && again && !slices.EqualFunc(outputs, locked.Artefacts, Artefact.same) {
+				err = fmt.Errorf("it gave other bytes than %s records", lockName)
+			}
+			return outputs, err
 		})
 	})
+	units = slices.DeleteFunc(units, func(u Done) bool { return known[u.Key].Key == u.Key })
 	n.product.Units = append(n.product.Units, units...)
 	slices.SortFunc(n.product.Units, byLabel)
 	return err

@@ -173,7 +173,7 @@ func cancelled(ctx context.Context, err error) bool {
 }
 
 func (p *pass) result(stages []Stage) *Result {
-	r := &Result{products: make(map[string]product), held: p.held}
+	r := &Result{Archives: p.study.archives, products: make(map[string]product), held: p.held}
 	for _, s := range stages {
 		n := p.nodes[s.Name]
 		r.Stages = append(r.Stages, Outcome{n.Name, n.Kind, n.state, n.reasons})

@@ -149,28 +149,14 @@ func (s *study) storeUnit(stage string, t task, observe func(sink) ([]Artefact, 
 	}
 	defer os.RemoveAll(temp)
 
-	write := func(rel, name string, fill func(io.Writer) error) (Artefact, error) {
-		if err := os.MkdirAll(filepath.Join(temp, path.Dir(rel)), 0o777); err != nil {
-			return Artefact{}, err
-		}
-		f, err := os.Create(filepath.Join(temp, rel))
-		if err != nil {
-			return Artefact{}, err
-		}
-		a, err := spoolDurably(f, name, fill)
-		if err != nil {
-			return a, err
-		}
-		return a, syncDirs(temp, path.Dir(rel))
-	}
 	outputs, err := observe(func(name string, fill func(io.Writer) error) (Artefact, error) {
-		return write(path.Join(filesDir, name), name, fill)
+		return writeUnitFile(temp, path.Join(filesDir, name), name, fill)
 	})
 	if err != nil {
 		return Done{}, err
 	}
 	done := t.done(outputs)
-	if _, err := write(manifestName, manifestName, func(w io.Writer) error {
+	if _, err := writeUnitFile(temp, manifestName, manifestName, func(w io.Writer) error {
 		enc := json.NewEncoder(w)
 		enc.SetIndent("", "  ")
 		return enc.Encode(manifest{formatVersion, done, lockParams(t.Params)})
@@ -183,6 +169,22 @@ func (s *study) storeUnit(stage string, t task, observe func(sink) ([]Artefact, 
 	}
 	s.attach(stage, done)
 	return done, syncDirs(s.dir, path.Join(rawDir, stage))
+}
+
+// writeUnitFile durably writes the file rel of a partial unit, and describes it under name.
+func writeUnitFile(temp, rel, name string, fill func(io.Writer) error) (Artefact, error) {
+	if err := os.MkdirAll(filepath.Join(temp, path.Dir(rel)), 0o777); err != nil {
+		return Artefact{}, err
+	}
+	f, err := os.Create(filepath.Join(temp, rel))
+	if err != nil {
+		return Artefact{}, err
+	}
+	a, err := spoolDurably(f, name, fill)
+	if err != nil {
+		return a, err
+	}
+	return a, syncDirs(temp, path.Dir(rel))
 }
 
 // sweepRaw discards partial units. It may fail, as on a raw/ that is mounted

@@ -73,6 +73,8 @@ const (
 // A Result gives access to what the stages made, until it is closed.
 type Result struct {
 	Stages []Outcome // each after its inputs
+	// Archives are the digests of what [Runner.Pack] has written, the latest last.
+	Archives []Digest
 
 	products map[string]product
 	held     *holder

@@ -32,10 +32,10 @@ type study struct {
 	// checkpoint marks the places where tests kill the process.
 	checkpoint func(string)
 
-	mu      sync.Mutex
-	entries map[string]entry
-	saved   []byte // heed.lock as it is on disk
-	broken  error  // a commit failed part-way: only the next run can tell how far it got
+	mu sync.Mutex
+	lock
+	saved  []byte // heed.lock as it is on disk
+	broken error  // a commit failed part-way: only the next run can tell how far it got
 }
 
 // path returns a file's name as the user knows it.
@@ -50,7 +50,7 @@ func (s *study) readLock() error {
 		return fmt.Errorf("reading %s: %w", s.path(lockName), err)
 	}
 	s.saved = asSaved(data)
-	s.entries, err = parseLock(s.path(lockName), s.saved)
+	s.lock, err = parseLock(s.path(lockName), s.saved)
 	return err
 }
 
@@ -196,7 +196,7 @@ func (s *study) checkPlace(e entry, a Artefact) error {
 }
 
 func (s *study) saveLock() error {
-	data := formatLock(s.entries, len(s.saved))
+	data := formatLock(s.lock, len(s.saved))
 	if len(s.entries) == 0 || bytes.Equal(data, s.saved) {
 		return nil
 	}

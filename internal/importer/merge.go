@@ -171,6 +171,7 @@ func (m *merger) run(ours *data.Summary, i int) {
 	fillNumber(&j, "output_tokens", &ours.OutputTokens, theirs.OutputTokens)
 	fillText(&j, "model_id", &ours.ModelID, theirs.ModelID)
 	fillText(&j, "agent_version", &ours.AgentVersion, theirs.AgentVersion)
+	fillText(&j, "raw_digest", &ours.RawDigest, theirs.RawDigest)
 	m.settle(&j, lineOf(m.theirs.runLines, i), func() string { return describe(ours.Trial) },
 		"correct it, or if this is another run give it its own trial or attempt")
 }

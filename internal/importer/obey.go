@@ -19,7 +19,7 @@ var obeyPhases = map[string]string{
 func isObeyRecord(s *sheet) bool { return s.first("schema") == "obey-run-v1" }
 
 func refuseObeyRecord(r *reader) {
-	r.problem(r.sheet.line, "this is a raw obey run record (obey-run-v1), not a summary, and it has no verdict; import obey's study/results/PHASE.jsonl")
+	r.problem(r.sheet.line, "this is a raw obey run record (obey-run-v1), not a summary; such records are read twice, so save them to a file of their own")
 }
 
 func isObeySummary(s *sheet) bool {

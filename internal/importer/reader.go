@@ -164,7 +164,7 @@ func (r *reader) text(c column) string {
 // the row and returns "" if s is not a single line of text.
 func (r *reader) intern(c column, s string) string {
 	const longest = 1000
-	if kept, ok := r.texts[s]; ok {
+	if kept, ok := r.texts[s]; ok || s == "" {
 		return kept
 	}
 	switch {

@@ -73,18 +73,7 @@ type parsedRun struct {
 // names depend on the format.
 func newRunTable(r *reader, denials column) *runTable {
 	t := &runTable{reader: r, groupOf: map[string]int{}}
-	var phases []string
-	for _, p := range r.plan.Phases {
-		phases = append(phases, p.Name)
-	}
-	t.phase = newVocabulary(r.required("phase"), guarded, phases, obeyPhases)
-	for _, f := range r.plan.Factors {
-		p := open
-		if f.Name == r.plan.Analysis.Arm {
-			p = guarded
-		}
-		t.factors = append(t.factors, newVocabulary(r.required(f.Name), p, f.Levels, nil))
-	}
+	t.claimCell(func(name string) column { return r.required(name) })
 	t.trial = r.number(r.required("trial"))
 	t.status = newVocabulary(r.required("status"), closed, stringsOf(statuses), nil)
 	t.attempt = r.number(r.optional("attempt"))
@@ -96,8 +85,32 @@ func newRunTable(r *reader, denials column) *runTable {
 	t.output = r.number(r.optional("output_tokens"))
 	t.model = r.optional("model_id", "model")
 	t.agent = r.optional("agent_version")
-	r.ignore("run_id")
+	r.ignore("run_id", "raw_digest")
 	return t
+}
+
+// claimCell asks for the column of the phase, and then for that of each factor.
+func (t *runTable) claimCell(claim func(name string) column) {
+	var phases []string
+	for _, p := range t.plan.Phases {
+		phases = append(phases, p.Name)
+	}
+	t.phase = newVocabulary(claim("phase"), guarded, phases, obeyPhases)
+	for _, f := range t.plan.Factors {
+		p := open
+		if f.Name == t.plan.Analysis.Arm {
+			p = guarded
+		}
+		t.factors = append(t.factors, newVocabulary(claim(f.Name), p, f.Levels, nil))
+	}
+}
+
+// noteNewNames tells the user of the phases and levels that the plan lacks.
+func (t *runTable) noteNewNames() {
+	t.noteUndeclared(t.phase)
+	for _, f := range t.factors {
+		t.noteUndeclared(f)
+	}
 }
 
 var (

@@ -45,10 +45,7 @@ func (t *runTable) finish() {
 		t.file.runLines[i] = p.line
 	}
 	t.arrangeRuns()
-	t.noteUndeclared(t.phase)
-	for _, f := range t.factors {
-		t.noteUndeclared(f)
-	}
+	t.noteNewNames()
 }
 
 // sortPlaces puts the places in the order of [data.Trial.Compare].
