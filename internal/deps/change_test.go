@@ -84,6 +84,8 @@ func TestEdited(t *testing.T) {
 		{"pyproject.toml", "", `"a",`, "\"a\",\n\"b>=1\",", "b"},
 		{"pyproject.toml", "", `"E", "F"`, `"E", "F", "SIM"`, ""},
 		{"pyproject.toml", "", "", "[project]\nname = \"me\"\ndependencies = [\"me[a]\", \"b\"]", "b"},
+		{"pyproject.toml", "", "\"a\",\n]\n[dependency-groups]", "\"a\",\n\"b\",\n]\n[dependency-groups]", "b"},
+		{"pyproject.toml", "", "\"a\",\n]\nclassifiers = [", "\"a\",\n\"b\",\n]\nclassifiers = [", ""},
 		{"package.json", "", `"version": "1.0.0"`, `"version": "1.1.0"`, ""},
 		{"package.json", "", `"a": "^1"`, "\"a\": \"^1\",\n    \"b\": \"^2\"", "b"},
 		{"package.json", "", `"a": "tsc"`, `"a": "tsc", "b": "next"`, ""},

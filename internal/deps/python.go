@@ -35,9 +35,9 @@ func readPyproject(text string, whole bool) []entry {
 
 // listedRequirements reads the lists of requirements among values.
 func listedRequirements(values []value) []entry {
+	// What speaks for and against each list whose table is out of sight, by key.
+	qualified, foreign := map[string]bool{unseen: endsLikeRequirements(values)}, map[string]bool{}
 	values = slices.DeleteFunc(slices.Clone(values), func(v value) bool { return !v.element || !v.quoted || len(v.path) == 0 })
-	// What the lists whose tables are out of sight hold, by key.
-	qualified, foreign := map[string]bool{}, map[string]bool{}
 	for _, v := range values {
 		if v.path[0] == unseen && !oneOf(v.key(), otherKeys) {
 			if name, more := requirement(v.text); name == "" {
@@ -57,6 +57,20 @@ func listedRequirements(values []value) []entry {
 		}
 	}
 	return entries
+}
+
+// endsLikeRequirements reports whether a fragment starts in a list of lower-case
+// names and goes on to what usually follows requirements.
+func endsLikeRequirements(values []value) bool {
+	for _, v := range values {
+		switch {
+		case len(v.path) == 0 || v.text != strings.ToLower(v.text):
+			return false
+		case v.key() != unseen:
+			return oneOf(v.path[0], "project dependency-groups") || v.path[0] == unseen && oneOf(v.key(), groupKeys)
+		}
+	}
+	return false
 }
 
 func isPythonList(v value) bool {
