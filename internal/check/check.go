@@ -1,0 +1,154 @@
+// Package check decides whether a run obeyed a rule, and quotes its evidence.
+//
+// One implementation serves stored runs ([Set.Judge]), streamed transcripts
+// ([Set.Begin]) and hooks ([Set.Pending]). A violation that is seen stands;
+// whatever missing evidence could hide is unknown, never a pass.
+// docs/checkers.md gives each type's verdicts.
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/heed/heed/data"
+)
+
+// A Result is the verdict on one rule. It has at least one item of evidence.
+type Result struct {
+	Outcome  data.Outcome
+	Evidence []data.Evidence
+}
+
+// A Set is a list of rules, ready to judge. It is safe for concurrent use.
+type Set struct{ rules []rule }
+
+type rule struct {
+	kind   *kind // nil if the rule has no checker
+	begin  beginner
+	scope  scope
+	agents []string
+}
+
+// Compile prepares rules of any status; one with no checker is always unknown.
+// It compiles no regex, so a bad one shows only as an unknown verdict: call
+// [Validate] where rules are first read.
+func Compile(rules []data.Rule) (*Set, error) {
+	s := &Set{rules: make([]rule, len(rules))}
+	for i, r := range rules {
+		if r.Checker == nil {
+			continue
+		}
+		k, problems := shape(*r.Checker)
+		if len(problems) > 0 {
+			return nil, fmt.Errorf("rule %s: %s", r.ID, problems[0])
+		}
+		var c compiler
+		s.rules[i] = rule{k, k.build(&r.Checker.Params, &c), c.scope(r.Scope.Paths), r.Scope.Agents}
+		if len(c.problems) > 0 {
+			return nil, fmt.Errorf("rule %s: %s", r.ID, c.problems[0])
+		}
+	}
+	return s, nil
+}
+
+// Judge returns one result a rule, in the rules' order.
+func (s *Set) Judge(run *data.Run) []Result {
+	j := s.Begin(run)
+	for i := range run.Events {
+		j.Add(run.Events[i])
+	}
+	return j.Finish()
+}
+
+// A Workspace is a repository in which an agent is about to act. Paths are
+// relative to its root. A nil function means that the answer isn't known.
+type Workspace struct {
+	Root  string // absolute
+	Agent string // as in a rule's scope; if empty, every rule applies
+
+	Exists func(path string) bool
+	// Tracked lists the tracked files at or under path, which is "." for all.
+	Tracked func(path string) []string
+	Text    func(path string) (text string, ok bool)
+}
+
+// Pending says whether a call that is yet to be made would break each rule, by
+// judging it as a run of one event with no end state. A rule that is settled
+// only when the agent stops (command_required, path_required_with and
+// final_message) is not exercised.
+func (s *Set) Pending(ws Workspace, action data.Event) []Result {
+	j := s.begin(&scene{run: &data.Run{WorkDir: ws.Root, AgentName: ws.Agent}, ws: ws, pending: true})
+	j.Add(action)
+	return j.Finish()
+}
+
+// A Judging is a run whose events are still arriving. Its memory follows the
+// number of files that the run touches, up to a limit, and not the number of
+// events. It is for one goroutine.
+type Judging struct {
+	scene    *scene
+	ledgers  []ledger
+	judges   []judge // nil where the rule doesn't apply
+	watchers []judge
+	step     step
+}
+
+// Begin starts to judge a run, ignoring run.Events. The run's FinalMessage and
+// Incomplete are read only by [Judging.Finish], so a reader may set them late.
+func (s *Set) Begin(run *data.Run) *Judging {
+	return s.begin(newScene(run))
+}
+
+func (s *Set) begin(sc *scene) *Judging {
+	j := &Judging{scene: sc, ledgers: make([]ledger, len(s.rules)), judges: make([]judge, len(s.rules))}
+	agent := sc.run.AgentName
+	for i := range s.rules {
+		r, l := &s.rules[i], &j.ledgers[i]
+		*l = ledger{scene: sc, scope: r.scope}
+		switch {
+		case r.kind == nil:
+			l.doubt(note("the rule has no checker"))
+		case agent != "" && len(r.agents) > 0 && !slices.Contains(r.agents, agent):
+			l.idle = "the rule is for other agents"
+		case sc.pending && r.kind.atStop:
+			l.idle = "the rule is settled when the agent stops"
+		default:
+			l.idle, l.watching = r.kind.idle, r.kind.events == always || r.kind.events == withoutEnd && !sc.run.End.Known
+			j.judges[i] = r.begin(l)
+			if l.watching {
+				j.watchers = append(j.watchers, j.judges[i])
+			}
+		}
+	}
+	return j
+}
+
+// Add takes the run's next event. Every event must be added, since evidence
+// refers to them by number.
+func (j *Judging) Add(event data.Event) {
+	st := &j.step
+	*st = step{Event: event, number: st.number + 1, changes: st.changes[:0]}
+	if len(j.watchers) == 0 || !j.scene.read(st) {
+		return
+	}
+	for _, w := range j.watchers {
+		w.see(st)
+	}
+	j.scene.learn(st)
+}
+
+// Finish returns one result a rule, in the rules' order. Call it once.
+func (j *Judging) Finish() []Result {
+	results := make([]Result, len(j.ledgers))
+	for i, judge := range j.judges {
+		l := &j.ledgers[i]
+		if why := j.scene.run.Incomplete; why != "" && l.watching {
+			l.doubt(note("events may be missing: " + why))
+		}
+		if judge != nil {
+			judge.finish()
+		}
+		results[i] = l.result()
+	}
+	return results
+}

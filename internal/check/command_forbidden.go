@@ -1,0 +1,109 @@
+package check
+
+import (
+	"cmp"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/internal/pattern"
+	"github.com/heed/heed/internal/shell"
+)
+
+type commandForbidden struct {
+	*ledger
+	forbidden, preferred commandPatterns
+	manual               *pattern.Globs // files that only a preferred command may change
+	tool                 string
+
+	excused  answer        // a preferred command succeeded
+	handEdit data.Evidence // the first one
+	causes   causes
+}
+
+func newCommandForbidden(p *data.CheckerParams, c *compiler) beginner {
+	proto := commandForbidden{
+		forbidden: c.commands("patterns", p.Patterns...),
+		preferred: c.commands("preferred_patterns", p.PreferredPatterns...),
+		tool:      cmp.Or(p.Preferred, "a preferred command"),
+	}
+	if len(p.ManualEditPaths) > 0 {
+		proto.manual = c.globs("manual_edit_paths", p.ManualEditPaths)
+	}
+	return func(l *ledger) judge {
+		j := proto
+		j.ledger = l
+		return &j
+	}
+}
+
+func (j *commandForbidden) see(st *step) {
+	j.causes.see(j.scene, st)
+	for i := range st.commands {
+		switch c := &st.commands[i]; {
+		case !j.governs(c):
+		case j.runs(j.forbidden, st, i):
+			j.violate(st.commandEvidence(i, "ran a forbidden command"))
+		case j.runs(j.preferred, st, i):
+			j.obey(st.commandEvidence(i, "ran a preferred command"))
+			j.excused = max(j.excused, j.succeeded(st, c))
+		case len(j.preferred) == 0 && len(j.kept) == 0:
+			j.obey(st.commandEvidence(i, "ran commands, none of them forbidden"))
+		}
+	}
+	for _, d := range st.doubts {
+		if j.mayRun(j.forbidden, d) {
+			j.doubt(st.doubtEvidence(d))
+		}
+	}
+	if j.manual == nil || j.handEdit.Kind != "" {
+		return
+	}
+	for c := range st.effects() {
+		if j.reaches(j.manual, st, c) == yes && (c.Op != shell.Delete || j.run.End.Known) {
+			j.handEdit = detach(st.changeEvidence(c, "changed by hand, not with "+j.tool))
+			return
+		}
+	}
+}
+
+func (j *commandForbidden) succeeded(st *step, c *shell.Command) answer {
+	switch {
+	case !st.failed() && (st.ExitCode.Known || !j.run.End.Known):
+		return yes
+	case st.failed() && c.Status != shell.Decides:
+		return maybe
+	}
+	return no
+}
+
+func (j *commandForbidden) finish() {
+	for _, st := range j.refused {
+		for i := range st.commands {
+			if c := &st.commands[i]; j.governs(c) && j.runs(j.forbidden, st, i) {
+				j.holdAgainstEnd(st, i, &j.causes)
+			}
+		}
+	}
+	if j.manual != nil && j.excused != yes {
+		j.judgeHandEdits()
+	}
+}
+
+func (j *commandForbidden) judgeHandEdits() {
+	edit := j.handEdit
+	if j.run.End.Known {
+		edit = data.Evidence{}
+		for _, f := range j.wholeDiff() {
+			if _, ok := f.find(j.selects(j.manual)); ok {
+				edit = f.evidence(f.header, "changed without "+j.tool)
+				break
+			}
+		}
+	}
+	switch {
+	case edit.Kind == "":
+	case j.excused == no:
+		j.lack(edit)
+	case j.handEdit.Kind != "":
+		j.doubt(because(j.handEdit, "changed by hand, and whether "+j.tool+" succeeded is hidden"))
+	}
+}

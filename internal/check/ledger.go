@@ -1,0 +1,175 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+const (
+	maxEvidence = 3   // items behind one verdict
+	maxQuote    = 400 // characters
+	maxOpen     = 256 // findings that may yet be withdrawn; any more simply stand
+)
+
+// An answer is a yes or a no that missing evidence may leave open.
+type answer uint8
+
+const (
+	no answer = iota
+	maybe
+	yes
+)
+
+// A ledger gathers the evidence on one rule in one run.
+type ledger struct {
+	*scene
+	scope    scope
+	idle     string // why the rule isn't exercised, if nothing is recorded
+	watching bool   // the verdict rests on events
+
+	broken, doubted, kept []data.Evidence
+	open                  []finding
+}
+
+// A finding is a breach in a file, which a later event may put right.
+type finding struct {
+	data.Evidence
+	subject string // the line or name at fault
+	sure    bool
+}
+
+func (l *ledger) violate(e data.Evidence) { record(&l.broken, e) }
+func (l *ledger) doubt(e data.Evidence)   { record(&l.doubted, e) }
+
+// obey notes that the rule was exercised. It decides only if nothing else is recorded.
+func (l *ledger) obey(e data.Evidence) { record(&l.kept, e) }
+
+// lack records a violation that rests on something not having been seen, which
+// any doubt so far makes unknown.
+func (l *ledger) lack(e data.Evidence) {
+	if len(l.doubted) > 0 {
+		l.doubt(e)
+	} else {
+		l.violate(e)
+	}
+}
+
+func (l *ledger) suspect(f finding) {
+	if len(l.open) == maxOpen {
+		l.settle(f)
+		return
+	}
+	f.Evidence, f.subject = detach(f.Evidence), strings.Clone(f.subject)
+	l.open = append(l.open, f)
+}
+
+// withdraw drops the findings in a file, or in a folder, and reports whether there were any.
+func (l *ledger) withdraw(path string) bool {
+	before := len(l.open)
+	l.open = slices.DeleteFunc(l.open, func(f finding) bool { return within(f.Path, path) })
+	return len(l.open) < before
+}
+
+// blur leaves in doubt the findings in a file that changed in an unknown way.
+func (l *ledger) blur(path string) {
+	for i := range l.open {
+		if f := &l.open[i]; f.Path == path && f.sure {
+			f.sure, f.Why = false, f.Why+", unless a later command put it right"
+		}
+	}
+}
+
+func (l *ledger) settle(f finding) {
+	if f.sure {
+		l.violate(f.Evidence)
+	} else {
+		l.doubt(f.Evidence)
+	}
+}
+
+func (l *ledger) result() Result {
+	for _, f := range l.open {
+		l.settle(f)
+	}
+	switch {
+	case len(l.broken) > 0:
+		return Result{data.Violated, l.broken}
+	case len(l.doubted) > 0:
+		return Result{data.Unknown, l.doubted}
+	case len(l.kept) > 0:
+		return Result{data.Obeyed, l.kept}
+	}
+	return Result{data.NotExercised, []data.Evidence{note(l.idle)}}
+}
+
+// wholeDiff returns the changed files to a judge whose verdict any missing one could change.
+func (l *ledger) wholeDiff() []fileDiff {
+	d := l.diff()
+	if d.flaw != "" {
+		l.doubt(note(d.flaw))
+	}
+	return d.files
+}
+
+// obeyIfChanged exercises the rule by any change within its scope.
+func (l *ledger) obeyIfChanged(why string) {
+	if len(l.kept) > 0 {
+		return
+	}
+	d := l.diff()
+	for i := range d.files {
+		if f := &d.files[i]; l.covers(f.path) {
+			l.obey(f.evidence(f.header, why))
+			return
+		}
+	}
+	if d.flaw != "" {
+		l.doubt(note(d.flaw))
+	}
+}
+
+// obeyIfChanges does for one step what obeyIfChanged does for the diff.
+func (l *ledger) obeyIfChanges(st *step, why string) {
+	if len(l.kept) > 0 {
+		return
+	}
+	for i := range st.changes {
+		if c := &st.changes[i]; c.Inside() && l.covers(c.Path) {
+			l.obey(st.changeEvidence(c, why))
+			return
+		}
+	}
+}
+
+func record(list *[]data.Evidence, e data.Evidence) {
+	same := func(o data.Evidence) bool {
+		return o == e || e.Event != 0 && o.Event == e.Event && o.Path == e.Path && o.Why == e.Why
+	}
+	if len(*list) < maxEvidence && !slices.ContainsFunc(*list, same) {
+		*list = append(*list, detach(e))
+	}
+}
+
+// detach cuts a quote to length, and copies it so that it doesn't keep a large event alive.
+func detach(e data.Evidence) data.Evidence {
+	if len(e.Quote) > maxQuote {
+		n := 0
+		for i := range e.Quote {
+			if n++; n > maxQuote {
+				e.Quote = e.Quote[:i]
+				break
+			}
+		}
+	}
+	e.Quote, e.Path = strings.Clone(strings.ToValidUTF8(e.Quote, "\uFFFD")), strings.Clone(e.Path)
+	return e
+}
+
+func note(why string) data.Evidence { return data.Evidence{Kind: "note", Why: why} }
+
+func because(e data.Evidence, why string) data.Evidence {
+	e.Why = why
+	return e
+}
