@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,7 +23,6 @@ func Analyse(line string, env Env) *Line {
 	if env.Root != "" {
 		a.root = clean(posix(env.Root))
 	}
-	a.dir = a.root
 	a.dir = a.resolve(a.root, env.Dir)
 	a.script(strings.ToValidUTF8(line, "\uFFFD"), frame{status: Decides, exit: Decides})
 	a.runTrap(frame{})
@@ -79,25 +77,19 @@ func (f frame) text(n syntax.Node) string {
 	return f.src[min(int(n.Pos().Offset()), end):end]
 }
 
-var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
-
 // script runs shell source in the current scope.
 func (a *analyser) script(src string, f frame) string {
 	if !a.spend(len(src)) || a.tooDeep(src, f) {
 		return unknown
 	}
 	f.src, f.assigns = src, nil
-	p := parsers.Get().(*syntax.Parser)
-	var stmts []*syntax.Stmt
-	var failure error
-	for s, err := range p.StmtsSeq(strings.NewReader(src)) {
-		if err != nil {
-			failure = err
-		} else if failure == nil {
-			stmts = append(stmts, s)
+	stmts, failure := parse(src)
+	if failure != nil {
+		if mended, ok := a.withoutBadBackquotes(src, failure); ok {
+			f.src = mended
+			stmts, failure = parse(mended)
 		}
 	}
-	parsers.Put(p)
 	if failure == nil {
 		return a.list(stmts, f)
 	}
@@ -105,19 +97,6 @@ func (a *analyser) script(src string, f frame) string {
 	a.list(stmts, f.masked())
 	a.doubt(rest, whySyntax+failure.Error())
 	return unknown
-}
-
-const whySyntax = "it is not valid bash: "
-
-// wholeLines splits off the line that holds a syntax error, since bash parses a line before it runs any of it.
-func wholeLines(stmts []*syntax.Stmt, src string) (run []*syntax.Stmt, rest string) {
-	for i, s := range slices.Backward(stmts) {
-		rest = strings.TrimLeft(src[min(int(s.End().Offset()), len(src)):], " \t\r")
-		if strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "#") {
-			return stmts[:i+1], strings.TrimSpace(rest)
-		}
-	}
-	return nil, src
 }
 
 func (a *analyser) doubt(text, why string) {

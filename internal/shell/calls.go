@@ -49,9 +49,9 @@ var libraryCalls = []libraryCall{
 	{names: "system popen", owners: "os -", effect: runsCommand},
 	{names: "run call", owners: "subprocess sp", effect: runsCommand},
 	{names: "check_call check_output Popen getoutput getstatusoutput", effect: runsCommand},
-	{names: "exec", owners: "child_process cp childProcess", effect: runsCommand},
+	{names: "exec", owners: "child_process cp childProcess -", effect: runsCommand},
 	{names: "execSync execFile spawn", effect: runsCommand},
-	{names: "Path PurePath str", effect: joinsPath},
+	{names: "Path PurePath PosixPath str", effect: joinsPath},
 	{names: "join resolve abspath expanduser joinpath absolute", owners: "path Path", effect: joinsPath},
 }
 
@@ -82,7 +82,8 @@ func (s *snippet) call(dotted string, receiver value, args []value) value {
 			w.Text += s.a.literal(nth(args, 0).one())
 		}
 		return value{}
-	case name == "join" && owner == "Path" && s.python: // a string's join
+	case name == "join" && owner == "Path", // a string's or a list's
+		name == "exec" && owner == "-" && s.python:
 		return value{}
 	}
 	for _, n := range [...]string{name, strings.TrimSuffix(name, "Sync")} {
@@ -156,7 +157,7 @@ func (s *snippet) change(paths value, c change) {
 	}
 }
 
-func (s *snippet) open(path value, mode string) value {
+func (s *snippet) open(paths value, mode string) value {
 	c := change{text: unknown}
 	switch {
 	case strings.ContainsAny(mode, "wx"):
@@ -168,7 +169,7 @@ func (s *snippet) open(path value, mode string) value {
 		return value{}
 	}
 	before := len(s.a.line.Commands[s.p.index].Writes)
-	s.change(path, c)
+	s.change(paths, c)
 	if after := len(s.a.line.Commands[s.p.index].Writes); after > before {
 		return value{opened: after}
 	}

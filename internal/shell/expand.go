@@ -67,7 +67,9 @@ func (a *analyser) fields(words []*syntax.Word, f frame) []string {
 		choices, ok := braces(split.Parts)
 		if !ok {
 			a.substitutions(w, f)
-			a.doubt(f.text(w), "its braces expand to too many words")
+			if strings.Contains(f.text(w), ",") { // a long run of numbers hides nothing
+				a.doubt(f.text(w), "its braces expand to too many words")
+			}
 			e.fields = append(e.fields, a.hole(f.text(w)))
 		}
 		for _, parts := range choices {
@@ -304,10 +306,10 @@ func alternatives(brace *syntax.BraceExp) (choices [][]syntax.WordPart) {
 	return choices
 }
 
-// base is path.Base, except that it leaves an empty name empty.
+// base is path.Base for either kind of slash. It leaves an empty name empty.
 func base(name string) string {
 	if !strings.ContainsAny(name, `/\`) {
 		return name
 	}
-	return path.Base(posix(name))
+	return path.Base(strings.ReplaceAll(name, `\`, "/"))
 }

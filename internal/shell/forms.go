@@ -88,7 +88,7 @@ type word struct {
 type role uint8
 
 const (
-	argument role = iota // at its start, or after a "/" or "="
+	argument role = iota // at its start, past its dashes or "./", or at a slash or dotfile in its path
 	data                 // nowhere
 	code                 // anywhere
 )
@@ -96,7 +96,7 @@ const (
 // Acts reports whether a match that starts at this byte offset of Text is an action and
 // not a mention. Try every match in a form, not only the first.
 func (f Form) Acts(offset int) bool {
-	for _, w := range f.words {
+	for i, w := range f.words {
 		if offset >= len(w.text) {
 			offset -= len(w.text) + 1 // a match that starts at a space counts for the next word
 			continue
@@ -104,8 +104,12 @@ func (f Form) Acts(offset int) bool {
 		if w.role != argument {
 			return w.role == code
 		}
-		return offset <= 0 || w.text[offset] == '/' || strings.Trim(w.text[:offset], "-") == "" ||
-			w.text[offset-1] == '/' || w.text[offset-1] == '='
+		if offset <= 0 {
+			return true
+		}
+		before, rest := w.text[:offset], w.text[offset:]
+		return before == "./" || strings.Trim(before, "-") == "" || rest[0] == '/' ||
+			strings.HasSuffix(before, "/") && (i == 0 || rest[0] == '.')
 	}
 	return false
 }

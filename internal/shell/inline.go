@@ -1,7 +1,9 @@
 package shell
 
 import (
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -11,6 +13,7 @@ type snippet struct {
 	a      *analyser
 	p      process
 	python bool
+	argv   []string
 	tokens []token
 	vars   map[string]value
 	depth  int
@@ -43,11 +46,11 @@ func (v value) one() string {
 	return v.texts[0]
 }
 
-func (a *analyser) inline(src string, python bool, p process) {
+func (a *analyser) inline(src string, python bool, argv []string, p process) {
 	if !a.spend(len(src)) {
 		return
 	}
-	s := snippet{a: a, p: p, python: python, tokens: tokenise(src, python), vars: map[string]value{}}
+	s := snippet{a: a, p: p, python: python, argv: argv, tokens: tokenise(src, python), vars: map[string]value{}}
 	for len(s.tokens) > 0 {
 		s.item()
 	}
@@ -72,6 +75,11 @@ func (s *snippet) accept(marks set) bool {
 // item reads a binding or an expression, and always takes at least one token.
 func (s *snippet) item() value {
 	name, next := s.peek(0), s.peek(1)
+	if name == (token{identifier, "$"}) && next.kind == template { // Bun's shell
+		s.tokens = s.tokens[2:]
+		s.command([]value{s.literal(next)})
+		return value{}
+	}
 	if name.kind != identifier || next.kind > identifier {
 		return s.expression()
 	}
@@ -87,11 +95,15 @@ func (s *snippet) item() value {
 		}
 		v.key = name.text
 		return v
-	case next.text == "in" || next.text == "of":
-		s.tokens = s.tokens[2:]
-		v := s.expression()
-		if s.vars[name.text] = (value{}); v.list {
-			s.vars[name.text] = value{texts: v.texts}
+	case next.text == "+=":
+		delete(s.vars, name.text)
+	case name.text == "for":
+		s.loop()
+		return value{}
+	case name.text == "from" && s.peek(2).text == "import":
+		for s.tokens = s.tokens[3:]; s.peek(0).kind == identifier; s.accept(",") {
+			s.vars[s.tokens[0].text] = value{name: next.text + "." + s.tokens[0].text}
+			s.tokens = s.tokens[1:]
 		}
 		return value{}
 	case name.text == "def" || name.text == "function":
@@ -107,6 +119,25 @@ func (s *snippet) item() value {
 		s.vars[s.peek(0).text] = v
 	}
 	return v
+}
+
+// loop reads the head of a for loop. A single variable over a literal list may be any of its elements.
+func (s *snippet) loop() {
+	s.accept("for")
+	s.accept("(")
+	s.accept("const let var")
+	var names []string
+	for s.peek(0).kind == identifier && !set("in of").has(s.peek(0).text) {
+		names = append(names, s.tokens[0].text)
+		delete(s.vars, s.tokens[0].text)
+		s.tokens = s.tokens[1:]
+		s.accept(",")
+	}
+	if s.accept("in of") {
+		if v := s.expression(); v.list && len(names) == 1 {
+			s.vars[names[0]] = value{texts: v.texts}
+		}
+	}
 }
 
 func (s *snippet) expression() value {
@@ -184,16 +215,36 @@ func (s *snippet) term() value {
 		switch {
 		case s.peek(1).kind == identifier && s.accept("."):
 			receiver, v = v, value{name: v.name + "." + s.tokens[0].text}
+			v.texts, v.list = s.attribute(receiver, v.name)
 			s.tokens = s.tokens[1:]
 		case s.accept("("):
 			receiver, v = value{}, s.call(v.name, receiver, s.bracketed(")"))
 		case s.accept("["):
+			i, err := strconv.Atoi(s.peek(0).text)
+			single := s.peek(1).text == "]"
 			s.bracketed("]")
-			v = value{}
+			if elements := v.texts; err == nil && single && v.list && i < len(elements) {
+				v = text(elements[i])
+			} else {
+				v = value{}
+			}
 		default:
 			return v
 		}
 	}
+}
+
+// attribute returns the value of the few attributes that are known.
+func (s *snippet) attribute(of value, dotted string) (texts []string, list bool) {
+	switch {
+	case dotted == "sys.executable":
+		return []string{"python"}, false
+	case dotted == "sys.argv" || dotted == "process.argv":
+		return s.argv, true
+	case strings.HasSuffix(dotted, ".parent") && of.one() != unknown:
+		return []string{path.Dir(of.one())}, false
+	}
+	return nil, false
 }
 
 // bracketed reads items up to a closing bracket. One that is more than a single expression is unknown.

@@ -52,9 +52,9 @@ func (a *analyser) executable(text string, args []string, p process) string {
 	case !strings.HasPrefix(first, "#!") || strings.Contains(first, "sh"):
 		return a.shellInput(text, scope{dir: a.dir, params: args}, p)
 	case strings.Contains(first, "python"):
-		a.inline(text, true, p)
+		a.inline(text, true, args, p)
 	case strings.Contains(first, "node"):
-		a.inline(text, false, p)
+		a.inline(text, false, append([]string{"node"}, args...), p)
 	}
 	return unknown
 }
@@ -77,6 +77,10 @@ func (a *analyser) interpreter(p process) string {
 		return a.run(args, p.inner())
 	}
 	text, ok := opts.get(code)
+	argv := p.args[i:]
+	if ok || !python {
+		argv = append([]string{p.name}, argv...)
+	}
 	if !ok {
 		if text = p.stdin; i < len(p.args) {
 			text, _ = a.written(p.args[i], p.frame)
@@ -85,7 +89,7 @@ func (a *analyser) interpreter(p process) string {
 	if text == unknown || ok && hasHole(text) && starred(text) == "*" {
 		a.doubt(p.source, whyScript)
 	} else if !opts.has("--check") {
-		a.inline(text, python, p)
+		a.inline(text, python, argv, p)
 	}
 	return unknown
 }

@@ -37,7 +37,7 @@ func unescape(s string) string {
 			s = tail
 			continue
 		}
-		if s = after; s == "" || !strings.Contains("'\"`", s[:1]) {
+		if s = after; s == "" || !strings.ContainsAny(s[:1], "'\"`") {
 			b.WriteByte('\\')
 		}
 	}

@@ -34,6 +34,7 @@ const (
 )
 
 const (
+	backupSuffixes set = ".bak .bk .orig .backup .old .tmp .sav ~" // BSD sed takes one, or "", as a word after -i
 	recursiveFlags set = "-r -R --recursive"
 	copyFlags      set = "-t --target-directory -S --suffix"
 )
@@ -119,10 +120,7 @@ func (w *writer) files(p process, opts options, operands []string) []string {
 			}
 			operands = slices.DeleteFunc(operands, isAssignment)
 		}
-		// BSD sed takes the backup suffix as a word of its own.
-		if i := slices.IndexFunc(opts, func(o option) bool { return o.name == "-i" && o.value == "" }); i >= 0 && len(operands) > 1 &&
-			opts[i].at+1 < len(p.args) && p.args[opts[i].at+1] == operands[0] && set(".bak .orig .backup .old .tmp ~").has(operands[0]) ||
-			len(operands) > 0 && operands[0] == "" {
+		if len(operands) > 1 && backupSuffixes.has(operands[0]) || len(operands) > 0 && operands[0] == "" {
 			operands = operands[1:]
 		}
 		if p.name == "yq" && len(operands) > 0 && set("e eval").has(operands[0]) {
@@ -212,7 +210,7 @@ func (a *analyser) looksLikeFile(full string) bool {
 // one if the source has an extension and it has none, unless it is named like Makefile or after the source.
 func (a *analyser) isFolder(dest, source string) bool {
 	name, full := base(dest), a.resolve(a.dir, dest)
-	if strings.HasSuffix(dest, "/") || set(". .. ~").has(name) || isGlob(source) || full == a.root || slices.Contains(a.folders, full) {
+	if strings.HasSuffix(dest, "/") || set(". .. ~").has(name) || isGlob(source) && !isGlob(dest) && !a.looksLikeFile(full) || full == a.root || slices.Contains(a.folders, full) {
 		return true
 	}
 	return a.looksLikeFile(source) && name != "" && name[0] >= 'a' && name[0] <= 'z' &&
