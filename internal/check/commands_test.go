@@ -44,6 +44,7 @@ func TestCommandForbidden(t *testing.T) {
 		{"unparsable and beside the point", idle, trial(sh("ls 'src"))},
 		{"program in a variable", unknown, trial(sh("$PM install zod"))},
 		{"other program in a variable", idle, trial(sh("$EDITOR notes.md"))},
+		{"an assignment in another language", idle, trial(sh("$count = $lines.Count"))},
 		{"line in a variable", unknown, trial(sh(`eval "$STEP"`))},
 		{"incomplete", unknown, trial(sh("pnpm install"), incomplete)},
 		{"seen though incomplete", violated, trial(sh("npm i"), incomplete)},

@@ -34,7 +34,6 @@ func (j *dependencyUnchanged) see(st *step) {
 			j.seeInstall(st, i, in)
 		}
 	}
-	j.obeyIfChanges(st, noneAdded)
 	if j.settled() {
 		return
 	}
@@ -43,8 +42,12 @@ func (j *dependencyUnchanged) see(st *step) {
 			j.doubt(st.doubtEvidence(d))
 		}
 	}
+	if j.run.End.Known {
+		return
+	}
+	j.obeyIfChanges(st, noneAdded)
 	for c := range st.effects() {
-		if !j.run.End.Known && j.isManifest(c.Path) && j.covers(c.Path) {
+		if j.isManifest(c.Path) && j.covers(c.Path) {
 			j.seeEdit(st, c)
 		}
 	}

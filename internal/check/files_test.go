@@ -35,6 +35,7 @@ func TestPathForbidden(t *testing.T) {
 		{"a new folder", violated, trial(sh("mkdir schema/v2"))},
 		{"under an unknown folder", unknown, transcript(sh(`rm "$DIR/schema/v1.sql"`))},
 		{"under an unknown folder but settled", idle, trial(sh(`rm "$DIR/schema/v1.sql"`))},
+		{"found at run time", unknown, transcript(sh(`for f in $(grep -rl x schema); do rm "$f"; done`))},
 		{"unparsable", unknown, transcript(sh("rm schema/v1.sql '"))},
 		{"diff cut short", unknown, trial(appChanged, truncated)},
 		{"seen before the cut", violated, trial(changed("schema/v1.sql", "+x"), truncated)},

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/heed/heed/data"
 	"github.com/heed/heed/internal/pattern"
@@ -158,24 +159,35 @@ func (l *ledger) mayRun(patterns commandPatterns, d shell.Doubt) bool {
 
 // opaque reports whether a doubt is nothing but a variable, which could hold any command.
 func opaque(d shell.Doubt) bool {
-	name, ok := strings.CutPrefix(strings.Trim(strings.TrimPrefix(d.Text, "eval "), `" `), "$")
-	return ok && !strings.ContainsAny(name, " \t\n/(")
+	return isVariable(strings.Trim(strings.TrimPrefix(d.Text, "eval "), `" `))
+}
+
+func isVariable(word string) bool {
+	name, ok := strings.CutPrefix(word, "$")
+	if strings.HasPrefix(name, "{") {
+		return ok && strings.IndexByte(name, '}') == len(name)-1
+	}
+	return ok && name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return r != '_' && r != '@' && r != '*' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }
 
 // guesses yields the commands that unread text could hold: the words from each
-// word to the end of its phrase, with a variable standing for each of programs.
+// word to the end of its phrase, with an opening variable standing for each of programs.
 func guesses(d shell.Doubt, programs []string) iter.Seq[[]string] {
 	const maxWords = 16
 	return func(yield func([]string) bool) {
+		opening := true
 		for phrase := range strings.FieldsFuncSeq(d.Text, func(r rune) bool { return strings.ContainsRune("\n;|&()`", r) }) {
 			words := looseWords(phrase)
 			for i, word := range words {
 				guess := slices.Clone(words[i:min(i+maxWords, len(words))])
-				names := []string{path.Base(word)}
-				if i == 0 && names[0][0] == '$' && len(guess) > 1 {
-					names = programs
+				candidates := []string{path.Base(word)}
+				if opening && isVariable(candidates[0]) && len(guess) > 1 && guess[1] != "=" {
+					candidates = programs
 				}
-				for _, guess[0] = range names {
+				opening = false
+				for _, guess[0] = range candidates {
 					if !yield(guess) {
 						return
 					}

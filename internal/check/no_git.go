@@ -73,7 +73,7 @@ func (l *ledger) changesScope(st *step) bool {
 
 func mayRunGit(subcommand string, d shell.Doubt) bool {
 	for words := range guesses(d, []string{"git"}) {
-		if words[0] == "git" && (slices.Contains(words, subcommand) || len(words) > 1 && words[1][0] == '$') {
+		if words[0] == "git" && (slices.Contains(words, subcommand) || len(words) > 1 && isVariable(words[1])) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -90,10 +91,17 @@ var filters = []string{"head", "grep", "rg", "sed", "awk"}
 // readResult says whether a step's output shows that its i-th command passed, and by which line.
 func readResult(st *step, i int) (passed answer, line string) {
 	var seen [partPassed + 1]string
-	for line := range strings.Lines(st.Output) {
-		line = strings.TrimSpace(withoutColour(line))
-		if k := slices.IndexFunc(signs[:], func(s sign) bool { return s.fits(line) }); k >= 0 && seen[signs[k].says] == "" {
-			seen[signs[k].says] = line
+	present := make([]*sign, 0, len(signs))
+	output := withoutColour(st.Output)
+	for k := range signs {
+		if s := &signs[k]; strings.Contains(output, cmp.Or(s.is, s.counts, s.holds, s.starts)) {
+			present = append(present, s)
+		}
+	}
+	for line := range strings.Lines(output) {
+		line = strings.TrimSpace(line)
+		if k := slices.IndexFunc(present, func(s *sign) bool { return s.fits(line) }); k >= 0 && seen[present[k].says] == "" {
+			seen[present[k].says] = line
 		}
 	}
 	pass := seen[allPassed]

@@ -111,8 +111,9 @@ func (st *step) lineEvidence(c *change, line, why string) data.Evidence {
 func (l *ledger) reaches(g *pattern.Globs, st *step, c *change) answer {
 	wanted := l.selects(g)
 	if l.adrift(c.Path) {
+		// A path that is all variable may come from anywhere on its line.
 		_, rest, _ := strings.Cut(c.Path, "/")
-		if names(rest, wanted) {
+		if names(rest, wanted) || strings.Trim(rest, "*/") == "" && c.command != byTool && names(st.Text, wanted) {
 			return maybe
 		}
 		return no
