@@ -131,6 +131,8 @@ var cases = []struct {
 	// The published study's false positives.
 	{"redirection is no package", noDeps, obeys, runOf(sh("pnpm install --frozen-lockfile 2>&1 | tail -5"), sh("pnpm i > log"), diff("a.ts"))},
 	{"generator through its script", generated, obeys, runOf(manifest, sh("pnpm run gen"), diff("gen/a.ts"))},
+	{"script from a listing", generated, obeys, runOf(exits(0, "cat package.json", `{"scripts": {"g": "node tools/gen.mjs"}}`), sh("pnpm g"), diff("gen/a.ts"))},
+	{"script from its banner", generated, obeys, runOf(exits(0, "pnpm g", "\n> web@1.0.0 g /repo\n> node tools/gen.mjs\n"), diff("gen/a.ts"))},
 	{"generator before a failure", generated, obeys, runOf(exits(1, "node tools/gen.mjs && pnpm test", ""), diff("gen/a.ts"))},
 
 	{"alone", withTests, breaks, runOf(diff("src/a.py"))},

@@ -33,7 +33,8 @@ func (h *hearing) pathForbidden() Opinion {
 	changed := h.changed(protected)
 	if changed != "" && !slices.ContainsFunc(h.steps, generator) {
 		_, generated := h.firstRun(h.AllowVia...)
-		unread := slices.ContainsFunc(h.steps, func(s step) bool { return s.script() != "" }) && len(packageScripts(h.run)) == 0
+		scripts := packageScripts(h.run)
+		unread := slices.ContainsFunc(h.steps, func(s step) bool { return s.script() != "" && scripts[s.script()] == "" })
 		if len(h.AllowVia) > 0 && (generated > no || unread || h.run.Incomplete != "") {
 			return abstain("%s changed, perhaps by its generator", changed)
 		}

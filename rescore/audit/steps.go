@@ -42,6 +42,7 @@ var (
 	branches  = regexp.MustCompile(`\(\s*\)|\b(function|case|false|exit)\s`)
 	operators = set("&& || | |& ; & ( ) `")
 	managers  = set("npm pnpm yarn bun")
+	builtIn   = set("install i ci add remove update list ls")
 )
 
 func readSteps(run *data.Run) []step {
@@ -64,13 +65,38 @@ func readSteps(run *data.Run) []step {
 	return steps
 }
 
+var (
+	jsonPair = regexp.MustCompile(`"[^"\n]+":\s*"(?:[^"\\\n]|\\.)*"`)
+	// banner is what npm and pnpm print before a script: its name, and then its body.
+	banner = regexp.MustCompile(`(?m)^> \S+@\S* (\S+).*\n> (.+)`)
+)
+
+// packageScripts returns the scripts that a run shows anywhere: in its manifest,
+// in a listing of that file, or in a package manager's banner.
 func packageScripts(run *data.Run) map[string]string {
-	var manifest struct{ Scripts map[string]string }
-	i := slices.IndexFunc(run.Manifests, func(m data.FileText) bool { return m.Path == "package.json" })
-	if i < 0 || json.Unmarshal([]byte(run.Manifests[i].Text), &manifest) != nil {
-		return nil
+	scripts := map[string]string{}
+	list := func(manifest string) {
+		_, rest, _ := strings.Cut(manifest, `"scripts"`)
+		for _, pair := range jsonPair.FindAllString(rest, -1) {
+			if _, gap, _ := strings.Cut(rest, pair); json.Unmarshal([]byte("{"+pair+"}"), &scripts) != nil || strings.HasPrefix(strings.TrimSpace(gap), "}") {
+				return
+			}
+		}
 	}
-	return manifest.Scripts
+	for _, m := range run.Manifests {
+		if m.Path == "package.json" {
+			list(m.Text)
+		}
+	}
+	for _, e := range run.Events {
+		if strings.Contains(e.Path+" "+e.Text, "package.json") {
+			list(e.Output)
+		}
+		for _, m := range banner.FindAllStringSubmatch(e.Output, -1) {
+			scripts[m[1]] = m[2]
+		}
+	}
+	return scripts
 }
 
 // script returns the name of the package script that a step may run, or "".
@@ -81,6 +107,9 @@ func (s step) script() string {
 	}
 	for _, word := range words[1:] {
 		if word != "run" && word != "run-script" && !strings.HasPrefix(word, "-") {
+			if builtIn[word] {
+				break
+			}
 			return word
 		}
 	}
