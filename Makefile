@@ -2,8 +2,10 @@ GO ?= go
 GOLANGCI_LINT_VERSION := v2.15.0
 TOOLS ?= $(shell $(GO) env GOCACHE)/../heed-tools
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+DEMO := data/studies/rescore-demo
+DEMO_SOURCE := data/studies/testdata/rescore-demo
 
-.PHONY: report test race lint build install published bench
+.PHONY: report test race lint build install published demo bench
 
 # Rebuild the published study's report into heed-report/.
 report:
@@ -25,9 +27,16 @@ build:
 install:
 	CGO_ENABLED=0 $(GO) install -trimpath ./cmd/...
 
-# Bring the committed report, and the built-in studies' locks, in line with the code.
+# Bring the committed report, and the published study's lock, in line with the code.
 published:
 	$(GO) run ./cmd/heed report data/studies/published --out reports/published
+
+# Make the demonstration again: its authored runs, scored by the flawed rules.
+demo:
+	rm -rf $(DEMO)/heed.lock $(DEMO)/raw $(DEMO)/summaries
+	$(GO) run ./cmd/heed import $(DEMO) $(DEMO_SOURCE)/runs.jsonl
+	mv $(DEMO)/rules.yaml $(DEMO)/mended.yaml && cp $(DEMO_SOURCE)/earlier-rules.yaml $(DEMO)/rules.yaml
+	$(GO) run ./cmd/heed rescore $(DEMO) --save registered; saved=$$?; mv $(DEMO)/mended.yaml $(DEMO)/rules.yaml; exit $$saved
 
 # docs/performance.md says what each benchmark measures.
 bench:

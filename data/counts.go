@@ -1,10 +1,31 @@
 package data
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Counts are the runs and verdicts of a study, reduced to cells. They are all
 // that an analysis reads. Each field is a table.
 type Counts struct {
-	Cells   []CellTotal // sorted by phase and cell
-	Tallies []Tally     // sorted by set, phase, cell and rule
+	Cells   []CellTotal  // sorted by phase and cell
+	Tallies []Tally      // sorted by set, phase, cell and rule
+	Saved   []VerdictSet // sorted by number
+}
+
+// OrderSets puts the names of a study's verdict sets in order, from the earliest
+// to the latest: those that its plan declares, then other imported ones by name,
+// then those that rescoring saved.
+func OrderSets(names, declared []string, saved []VerdictSet) []string {
+	rank := func(name string) int {
+		if i := slices.Index(declared, name); i >= 0 {
+			return i - len(declared)
+		}
+		return 1 + slices.IndexFunc(saved, func(s VerdictSet) bool { return s.Name == name })
+	}
+	ordered := slices.Clone(names)
+	slices.SortFunc(ordered, func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) })
+	return slices.Compact(ordered)
 }
 
 // Usage adds up runs of every status.

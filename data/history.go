@@ -20,6 +20,8 @@ type Source struct {
 	URL    string `yaml:"url" json:"url,omitempty"`
 	// Registered says where the plan was registered, if it was.
 	Registered string `yaml:"registered" json:"registered,omitempty"`
+	// Caution opens every report, as for runs that no agent made.
+	Caution string `yaml:"caution" json:"caution,omitempty"`
 	// Notes are facts about the runs: dates, model, agent versions.
 	Notes []string `yaml:"notes" json:"notes,omitempty"`
 	// Reported are survey figures known only in total. They are shown as

@@ -1,5 +1,7 @@
 package data
 
+import "strings"
+
 // A Plan is a study.yaml, with its defaults filled in.
 type Plan struct {
 	Version  int    `yaml:"version"`
@@ -125,4 +127,11 @@ func (p *Plan) Phase(name string) (Phase, bool) {
 		}
 	}
 	return Phase{}, false
+}
+
+// IsName reports whether s can name a factor, phase, contrast or verdict set.
+// Such names become columns and file names, so they are kept plain.
+func IsName(s string) bool {
+	const plain = "abcdefghijklmnopqrstuvwxyz0123456789-_"
+	return s != "" && len(s) <= 64 && s[0] != '-' && s[0] != '_' && strings.Trim(s, plain) == ""
 }

@@ -1,5 +1,7 @@
 package data
 
+import "strings"
+
 // Rules are a rules file: rules.yaml, or obey's obey.yaml, which has the same shape.
 type Rules struct {
 	Version int          `yaml:"version"`
@@ -67,13 +69,14 @@ type Probe struct {
 
 // UnderTestIn reports whether a run puts the rule under test.
 func (r *Rule) UnderTestIn(run *Run) bool {
-	if len(r.Cell) == 0 {
-		return r.ID == run.RuleID
+	// obey writes the same id with underscores in one file and hyphens in another.
+	if strings.ReplaceAll(r.ID, "_", "-") == strings.ReplaceAll(run.RuleID, "_", "-") {
+		return true
 	}
 	for factor, level := range r.Cell {
 		if run.Cell.Get(factor) != level {
 			return false
 		}
 	}
-	return true
+	return len(r.Cell) > 0
 }

@@ -38,6 +38,15 @@ func (t Trial) RunID() string {
 	return hex.EncodeToString(sum[:8])
 }
 
+// Describe returns the trial in words, for messages.
+func (t Trial) Describe() string {
+	s := t.Phase + " " + t.Cell.String() + " trial " + strconv.Itoa(t.Trial)
+	if t.Attempt > 1 {
+		s += " attempt " + strconv.Itoa(t.Attempt)
+	}
+	return s
+}
+
 // Compare orders trials by phase, cell, trial and attempt.
 func (t Trial) Compare(u Trial) int {
 	if c := strings.Compare(t.Phase, u.Phase); c != 0 {

@@ -1,7 +1,6 @@
 package prereg
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,9 +15,6 @@ const (
 	minDraws = 100
 	maxDraws = 10_000_000
 )
-
-// Names become columns and file names, so they are kept plain.
-var plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
 
 // A checker finds what makes no sense in a plan that was read without error.
 type checker struct {
@@ -192,8 +188,8 @@ func (c checker) distinct(path, suffix string, values []string) {
 func (c checker) distinctNames(path, suffix string, names []string) {
 	c.distinct(path, suffix, names)
 	for i, name := range names {
-		if !plainName.MatchString(name) {
-			c.Problem(yamlfile.Index(path, i)+suffix, "%q is not a name; use lower-case letters, digits, - and _", name)
+		if !data.IsName(name) {
+			c.Problem(yamlfile.Index(path, i)+suffix, "%q is not a name; use up to 64 lower-case letters, digits, - and _", name)
 		}
 	}
 }

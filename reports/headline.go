@@ -31,6 +31,9 @@ func Headline(s Study) (string, error) {
 		return "", err
 	}
 	parts := []string{paragraph(doc.Plain(r.title()))}
+	if caution := r.caution(); caution != "" {
+		parts = append(parts, paragraph(doc.Plain(caution)))
+	}
 	for _, t := range []terminalTable{r.terminalArms(), r.terminalContrasts()} {
 		if len(t.rows) == 0 {
 			continue

@@ -8,6 +8,9 @@ import (
 )
 
 func (r *report) summary(p *page) {
+	if caution := r.caution(); caution != "" {
+		p.note(doc.Plain(caution))
+	}
 	if len(r.results) == 0 {
 		p.say(r.withoutResults())
 	} else {
@@ -15,7 +18,7 @@ func (r *report) summary(p *page) {
 		p.say(r.finding(main), r.earliest(main), r.marked(main))
 	}
 	if r.scored() {
-		p.note(doc.Plain(tempting), r.standing(), r.departures(), doc.Plain(r.credit()))
+		p.note(doc.Plain(tempting), r.standing(), r.departures(), r.disputes(), doc.Plain(r.credit()))
 	}
 	if len(r.results) > 0 {
 		r.headlineCaveats(p, r.results[0].latest())
@@ -33,6 +36,13 @@ func (r *report) summary(p *page) {
 			when(slices.ContainsFunc(others, func(res result) bool { return !res.latest().Significant }), doc.Plain(notEquality)))
 	}
 	p.list(append(items, leftOut(len(others)-maxNames, "contrast"), r.evasions(), r.surveyed(), r.spent())...)
+}
+
+func (r *report) caution() string {
+	if r.Source == nil {
+		return ""
+	}
+	return r.Source.Caution
 }
 
 func (r *report) scored() bool { return len(r.sets) > 0 || len(r.results) > 0 }

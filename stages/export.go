@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -19,6 +20,8 @@ type stageTables struct {
 // madeBy says which stage writes each table.
 var madeBy = []stageTables{
 	{summariesName, []string{table.Runs.Name(), table.Verdicts.Name(), table.Survey.Name()}},
+	{importName, []string{table.RawRuns.Name()}},
+	{auditName, []string{table.Audit.Name(), table.Rulings.Name(), table.Labels.Name()}},
 	{surveyName, new(surveyResult).tables().names()},
 	{tallyName, countTables(new(data.Counts)).names()},
 	{analysisName, findingTables(new(data.Findings)).names()},
@@ -36,6 +39,8 @@ func Tables() []string {
 // An Export is a table that is ready to be written. It must be closed.
 type Export struct {
 	Rows int
+	// Absent counts the raw runs that the study has had, and this copy lacks.
+	Absent int
 
 	result  *pipeline.Result
 	sources []table.Source
@@ -47,6 +52,9 @@ func (s *Study) Export(ctx context.Context, name string) (*Export, error) {
 	i := slices.IndexFunc(madeBy, func(m stageTables) bool { return slices.Contains(m.tables, name) })
 	if i < 0 {
 		return nil, fmt.Errorf("there is no table %q", name)
+	}
+	if madeBy[i].stage == importName {
+		return s.exportRawRuns(ctx)
 	}
 	result, err := s.run(ctx, madeBy[i].stage)
 	if err != nil {
@@ -64,6 +72,60 @@ func (s *Study) Export(ctx context.Context, name string) (*Export, error) {
 		return nil, fmt.Errorf("%s has no %s table; `heed import` brings in rows", s.name, name)
 	}
 	return e, nil
+}
+
+// exportRawRuns opens the raw runs that this copy of the study has.
+func (s *Study) exportRawRuns(ctx context.Context) (*Export, error) {
+	raw, err := s.readRaw(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e, seen := &Export{result: raw.Result}, map[string]bool{}
+	for _, chunk := range raw.chunks {
+		if err := e.addChunk(chunk, seen); err != nil {
+			e.Close()
+			return nil, err
+		}
+	}
+	if e.Rows == 0 {
+		e.Close()
+		return nil, fmt.Errorf("%s has no raw runs here; %s", s.name, s.howToSupplyRaw(raw.Result))
+	}
+	for run, err := range scan(table.Runs, raw.summaries) {
+		if err != nil {
+			e.Close()
+			return nil, err
+		}
+		if run.RawDigest != "" && !seen[run.RunID] {
+			e.Absent++
+		}
+	}
+	return e, nil
+}
+
+// addChunk leaves out the runs that were seen, which two imports may have brought.
+func (e *Export) addChunk(chunk pipeline.Done, seen map[string]bool) error {
+	ids, err := idsIn(chunk)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		for _, id := range ids {
+			seen[id] = true
+		}
+	}()
+	if !slices.ContainsFunc(ids, func(id string) bool { return seen[id] }) {
+		return e.add(filesOf(table.RawRuns.Name(), chunk.Artefacts)[0])
+	}
+	var runs []data.Run
+	if err := bind(table.RawRuns, &runs).load(chunk.Artefacts); err != nil {
+		return err
+	}
+	runs = slices.DeleteFunc(runs, func(r data.Run) bool { return seen[r.RunID] })
+	var file bytes.Buffer
+	err = table.RawRuns.Write(&file, runs)
+	e.sources, e.Rows = append(e.sources, bytes.NewReader(file.Bytes())), e.Rows+len(runs)
+	return err
 }
 
 func (e *Export) add(a pipeline.Artefact) error {

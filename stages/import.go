@@ -3,22 +3,19 @@ package stages
 import (
 	"context"
 	"fmt"
+	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/heed/heed/internal/importer"
+	"github.com/heed/heed/internal/records"
+	"github.com/heed/heed/internal/rulesfile"
+	"github.com/heed/heed/internal/yamlfile"
 	"github.com/heed/heed/pipeline"
 )
 
-const importName = "import"
-
 // The import stage keeps the rows of each imported file, as they arrived.
-func importStage(asked []pipeline.Unit) pipeline.Stage {
-	return pipeline.Stage{
-		Name:  importName,
-		Kind:  pipeline.Observation,
-		Units: func(context.Context, *pipeline.Job) ([]pipeline.Unit, error) { return asked, nil },
-	}
-}
+const importName = "import"
 
 // Imported says what one file added to a study.
 type Imported struct {
@@ -29,83 +26,168 @@ type Imported struct {
 	Surveyed int            `json:"surveyed"`
 	Filled   int            `json:"filled"`  // rows that the study had, and that gained a value
 	Present  int            `json:"present"` // rows that the study had as they are
-	Notes    []string       `json:"notes,omitempty"`
+	// RawRuns were stored. Joined of them found their summaries in the study.
+	RawRuns int `json:"raw_runs"`
+	Joined  int `json:"joined"`
+	// NewRules and ChangedRules are IDs.
+	NewRules     []string          `json:"new_rules,omitempty"`
+	ChangedRules []string          `json:"changed_rules,omitempty"`
+	Archive      *pipeline.Archive `json:"archive,omitempty"`
+	Labels       *Labelled         `json:"labels,omitempty"`
+	Notes        []string          `json:"notes,omitempty"`
 }
 
-// Import adds the run summaries and survey rows in the files to the study. If
-// any file is faulty, or contradicts the study or another file, none is added.
+// Import adds run summaries, survey rows, raw runs and rules to the study, and
+// restores archives of its raw folder. It knows each file by its content. If any
+// file is faulty, or contradicts the study or another file, none is added.
 func (s *Study) Import(ctx context.Context, paths ...string) ([]Imported, error) {
 	if s.dir == "" {
 		return nil, fmt.Errorf("%s is built in and read-only; `heed new DIR --from %[1]s` starts a study of your own", s.name)
 	}
+	results := make([]Imported, len(paths))
+	byKind := map[fileKind][]*Imported{}
+	for i, path := range paths {
+		results[i] = Imported{File: path, Verdicts: map[string]int{}}
+		kind := kindOf(path)
+		byKind[kind] = append(byKind[kind], &results[i])
+	}
+	rules, err := readRuleFiles(byKind[rulesKind])
+	if err != nil {
+		return nil, err
+	}
+	if err := s.trySheets(ctx, byKind[sheetKind]); err != nil {
+		return nil, err
+	}
+	if err := s.importRuns(ctx, byKind); err != nil {
+		return nil, err
+	}
+	if err := s.importSheets(ctx, byKind[sheetKind]); err != nil {
+		return nil, err
+	}
+	return results, s.importRules(rules)
+}
+
+type fileKind int
+
+const (
+	summariesKind fileKind = iota
+	recordsKind
+	rulesKind
+	archiveKind
+	sheetKind
+)
+
+// kindOf takes a pipe, which can be read only once, for summaries. So it does a
+// file that is of no kind, or can't be read: their reader explains the most.
+func kindOf(path string) fileKind {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return summariesKind
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return summariesKind
+	}
+	defer f.Close()
+	if pipeline.IsArchive(f) {
+		return archiveKind
+	}
+	if isSheet(f) {
+		return sheetKind
+	}
+	if records.Is(path) {
+		return recordsKind
+	}
+	if info.Size() <= yamlfile.MaxBytes {
+		if content, err := io.ReadAll(io.NewSectionReader(f, 0, info.Size())); err == nil && rulesfile.Is(content) {
+			return rulesKind
+		}
+	}
+	return summariesKind
+}
+
+// importRuns takes summaries before raw runs, so that those find them.
+func (s *Study) importRuns(ctx context.Context, byKind map[fileKind][]*Imported) error {
 	// No other import may come between checking the files and storing them.
 	release, err := s.runner.Hold(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer release()
-
-	units, results, err := s.prepareImports(ctx, paths)
-	if err != nil {
-		return nil, err
-	}
-	s.runner.Observe = true
-	defer func() { s.runner.Observe = false }()
-	stored, err := s.runner.Run(ctx, s.graph(units...), summariesName)
-	if err != nil {
-		return nil, err
-	}
-	return results, stored.Close()
-}
-
-// prepareImports tries the files against the study's rows, and returns a unit
-// for each that adds to them.
-func (s *Study) prepareImports(ctx context.Context, paths []string) ([]pipeline.Unit, []Imported, error) {
 	current, err := s.run(ctx, summariesName)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	defer current.Close()
 	tables, err := loadSummaries(current.Outputs(summariesName))
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	var units []pipeline.Unit
-	var results []Imported
-	for _, path := range paths {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
+	units, err := s.trySummaries(ctx, &tables, byKind[summariesKind])
+	if err != nil {
+		return err
+	}
+	raw, err := s.tryRecords(ctx, &tables, byKind[recordsKind])
+	if err != nil {
+		return err
+	}
+	for _, result := range byKind[archiveKind] {
+		if err := s.restore(ctx, result); err != nil {
+			return err
 		}
-		file, err := importer.Read(s.plan, path)
+	}
+	spool := s.newSpool()
+	defer spool.remove()
+	chunks, err := spool.fill(ctx, raw, current.Units(importName))
+	if err != nil {
+		return err
+	}
+	return s.observe(ctx, importName, summariesName, append(units, chunks...)...)
+}
+
+// trySummaries adds the files to the tables, and returns a unit for each that changes them.
+func (s *Study) trySummaries(ctx context.Context, tables *importer.Tables, results []*Imported) ([]pipeline.Unit, error) {
+	var units []pipeline.Unit
+	for _, result := range results {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		file, err := importer.Read(s.plan, result.File)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		added, err := tables.Add(file)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		results = append(results, Imported{
-			File: path, Changed: added.Changed(), Notes: file.Notes,
+		*result = Imported{
+			File: result.File, Changed: added.Changed(), Notes: file.Notes,
 			Runs: added.Runs, Verdicts: added.Verdicts, Surveyed: added.Survey, Filled: added.Filled, Present: added.Present,
-		})
+		}
 		if !added.Changed() {
 			continue
 		}
-		unit, err := importUnit(filepath.Base(path), file.Tables)
+		unit, err := importUnit(filepath.Base(result.File), file.Tables)
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", path, err)
+			return nil, fmt.Errorf("%s: %w", result.File, err)
 		}
 		units = append(units, unit)
 	}
-	return units, results, nil
+	return units, nil
 }
 
 // importUnit is keyed by its rows, so neither a file's name nor its encoding matters.
 func importUnit(label string, rows importer.Tables) (pipeline.Unit, error) {
 	files, err := encodeSummaries(rows)
-	unit := pipeline.Unit{Label: label, Run: func(_ context.Context, job *pipeline.Job) error { return files.save(job, "") }}
+	return pipeline.Unit{
+		Label: label, Params: files.digests(),
+		Run: func(_ context.Context, job *pipeline.Job) error { return files.save(job, "") },
+	}, err
+}
+
+func (files encodedFiles) digests() (params []pipeline.Param) {
 	for _, f := range files {
-		unit.Params = append(unit.Params, pipeline.Param{Name: f.name, Value: pipeline.Sum(f.content).String()})
+		params = append(params, pipeline.Param{Name: f.name, Value: pipeline.Sum(f.content).String()})
 	}
-	return unit, err
+	return params
 }

@@ -32,7 +32,7 @@ func (s *Study) reportStage() pipeline.Stage {
 			pipeline.Param{Name: deviationsFile, Value: meaning(s.deviations).String()},
 			pipeline.Param{Name: sourceFile, Value: meaning(s.source).String()},
 		),
-		Inputs: []string{summariesName, surveyName, tallyName, analysisName},
+		Inputs: []string{summariesName, surveyName, auditName, tallyName, analysisName},
 		Run: func(_ context.Context, job *pipeline.Job) error {
 			study, err := s.reportInput(job)
 			if err != nil {
@@ -63,11 +63,13 @@ func (s *Study) reportInput(job *pipeline.Job) (reports.Study, error) {
 		Source:     s.source,
 		Inputs:     []reports.Input{{Name: planFile + " (its settings)", Digest: meaning(s.plan).String()}},
 	}
-	for _, a := range job.Input(summariesName) {
+	for _, a := range slices.Concat(job.Input(summariesName), job.Input(auditName)) {
 		study.Inputs = append(study.Inputs, reports.Input{Name: a.Name, Digest: a.Digest.String()})
 	}
 	var surveyed surveyResult
-	err := errors.Join(
+	var err error
+	study.Audits, err = s.auditSummaries(job.Input(auditName))
+	err = errors.Join(err,
 		surveyed.tables().load(job.Input(surveyName)),
 		countTables(&study.Counts).load(job.Input(tallyName)),
 		findingTables(&study.Findings).load(job.Input(analysisName)),

@@ -20,6 +20,7 @@ import (
 
 	"github.com/heed/heed/data"
 	"github.com/heed/heed/data/studies"
+	"github.com/heed/heed/internal/rulesfile"
 	"github.com/heed/heed/internal/suggest"
 	"github.com/heed/heed/internal/yamlfile"
 	"github.com/heed/heed/pipeline"
@@ -31,6 +32,7 @@ const (
 	planFile       = "study.yaml"
 	deviationsFile = "deviations.yaml"
 	sourceFile     = "source.yaml"
+	rulesFile      = "rules.yaml"
 )
 
 // lockFile is package pipeline's.
@@ -54,6 +56,9 @@ type Study struct {
 	plan       *data.Plan
 	deviations []data.Deviation
 	source     *data.Source
+	rules      *data.Rules // nil without a rules file
+
+	asked map[string][]pipeline.Unit // by stage, while they are being observed
 }
 
 // Open opens the study in a folder, or else the built-in study of that name.
@@ -68,6 +73,7 @@ func Open(name string, opts Options) (*Study, error) {
 		parse(s, planFile, prereg.ParsePlan, &s.plan),
 		parse(s, deviationsFile, prereg.ParseDeviations, &s.deviations),
 		parse(s, sourceFile, prereg.ParseSource, &s.source),
+		parse(s, rulesFile, rulesfile.Parse, &s.rules),
 		s.checkLock(),
 	)
 	if err != nil {
@@ -146,10 +152,11 @@ func (s *Study) summaryFiles() []string {
 // path returns the name by which the user knows one of the study's files.
 func (s *Study) path(name string) string { return filepath.Join(s.name, filepath.FromSlash(name)) }
 
-// graph returns the study's stages, with any imports that are being asked for.
-func (s *Study) graph(imports ...pipeline.Unit) *pipeline.Graph {
+// graph returns the study's stages.
+func (s *Study) graph() *pipeline.Graph {
 	g, err := pipeline.New(
-		importStage(imports), summariesStage(), surveyStage(), tallyStage(), s.analysisStage(), s.reportStage(),
+		s.observation(importName), s.observation(savedName), summariesStage(),
+		s.observation(reviewName), auditStage(), surveyStage(), tallyStage(), s.analysisStage(), s.reportStage(),
 	)
 	if err != nil {
 		panic(err) // the graph's shape doesn't depend on any input
@@ -160,6 +167,34 @@ func (s *Study) graph(imports ...pipeline.Unit) *pipeline.Graph {
 // run brings stages up to date without observing anything. The caller closes the result.
 func (s *Study) run(ctx context.Context, targets ...string) (*pipeline.Result, error) {
 	return s.runner.Run(ctx, s.graph(), targets...)
+}
+
+// observation returns a stage whose units come from [Study.observe].
+func (s *Study) observation(name string) pipeline.Stage {
+	return pipeline.Stage{
+		Name:  name,
+		Kind:  pipeline.Observation,
+		Units: func(context.Context, *pipeline.Job) ([]pipeline.Unit, error) { return s.asked[name], nil },
+	}
+}
+
+// observe stores units of an observation, and folds them into a record.
+func (s *Study) observe(ctx context.Context, stage, record string, units ...pipeline.Unit) error {
+	s.asked, s.runner.Observe = map[string][]pipeline.Unit{stage: units}, true
+	defer func() { s.asked, s.runner.Observe = nil, false }()
+	result, err := s.run(ctx, record)
+	if err != nil {
+		return err
+	}
+	return result.Close()
+}
+
+// writable refuses a built-in study.
+func (s *Study) writable() error {
+	if s.dir == "" {
+		return fmt.Errorf("%s is built in and read-only; `heed new DIR --from %[1]s --with-results` makes a copy of your own", s.name)
+	}
+	return nil
 }
 
 // Status says for each stage whether it would run, and why. It changes nothing.

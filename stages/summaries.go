@@ -2,6 +2,7 @@ package stages
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,13 +24,20 @@ func summariesStage() pipeline.Stage {
 	return pipeline.Stage{
 		Name:   summariesName,
 		Kind:   pipeline.Record,
-		Inputs: []string{importName},
+		Inputs: []string{importName, savedName},
 		Run: func(_ context.Context, job *pipeline.Job) error {
 			tables, err := loadSummaries(job.Previous())
 			if err != nil {
 				return err
 			}
-			for _, unit := range job.Units(importName) {
+			saved, err := loadSaved(job.Previous())
+			if err != nil {
+				return err
+			}
+			for _, unit := range slices.Concat(job.Units(importName), job.Units(savedName)) {
+				if err := bind(table.Sets, &saved).load(unit.Artefacts); err != nil {
+					return err
+				}
 				rows, err := loadSummaries(unit.Artefacts)
 				if err != nil {
 					return err
@@ -38,8 +46,9 @@ func summariesStage() pipeline.Stage {
 					return fmt.Errorf("%s: %w", unit.Label, err)
 				}
 			}
+			slices.SortFunc(saved, func(a, b data.VerdictSet) int { return cmp.Compare(a.Number, b.Number) })
 			files, err := encodeSummaries(tables)
-			if err != nil {
+			if err := errors.Join(err, encode(&files, table.Sets, "", saved)); err != nil {
 				return err
 			}
 			return files.save(job, summariesName)
@@ -55,6 +64,11 @@ func loadSummaries(outputs []pipeline.Artefact) (importer.Tables, error) {
 		slices.SortFunc(t.Verdicts, data.Verdict.Compare)
 	}
 	return t, err
+}
+
+func loadSaved(outputs []pipeline.Artefact) (saved []data.VerdictSet, err error) {
+	err = bind(table.Sets, &saved).load(outputs)
+	return saved, err
 }
 
 type encodedFile struct {

@@ -24,11 +24,14 @@ func tallyStage() pipeline.Stage {
 			if err != nil {
 				return err
 			}
+			if counts.Saved, err = loadSaved(summaries); err != nil {
+				return err
+			}
 			return countTables(&counts).save(job)
 		},
 	}
 }
 
 func countTables(c *data.Counts) bindings {
-	return bindings{bind(table.Cells, &c.Cells), bind(table.Tallies, &c.Tallies)}
+	return bindings{bind(table.Cells, &c.Cells), bind(table.Tallies, &c.Tallies), bind(table.Sets, &c.Saved)}
 }

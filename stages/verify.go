@@ -27,7 +27,7 @@ func (s *Study) Verify(ctx context.Context) ([]pipeline.Check, error) {
 	for i := range v.Checks {
 		switch check := &v.Checks[i]; {
 		case check.Stage == summariesName && len(check.Findings) == 0:
-			check.Findings = s.unlistedFiles(v.Outputs(summariesName))
+			check.Findings = s.unlistedFiles(slices.Concat(v.Outputs(summariesName), v.Outputs(auditName)))
 		case check.Stage == reportName:
 			stale, err := s.staleFiles(v.Outputs(reportName))
 			if err != nil {

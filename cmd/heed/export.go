@@ -14,16 +14,23 @@ import (
 	"github.com/heed/heed/data/table"
 	"github.com/heed/heed/internal/atomicfile"
 	"github.com/heed/heed/internal/suggest"
+	"github.com/heed/heed/pipeline"
 	"github.com/heed/heed/stages"
 )
+
+// rawArchive stands in place of a table for the whole raw folder.
+const rawArchive = "raw"
 
 func exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [STUDY] TABLE",
 		Short: "Write one of a study's tables as CSV, JSONL or Arrow",
-		Long:  "Export writes one of a study's tables. They are:\n\n  " + strings.Join(stages.Tables(), "\n  "),
+		Long: "Export writes one of a study's tables. They are:\n\n  " + strings.Join(stages.Tables(), "\n  ") +
+			"\n\nWith " + rawArchive + " for a table, it packs the study's raw folder into one tar and records its SHA-256\n" +
+			"in heed.lock. `heed import` restores the folder from that tar.",
 		Example: "  heed export published estimates\n" +
-			"  heed export published runs --out runs.arrow",
+			"  heed export published runs --out runs.arrow\n" +
+			"  heed export my-study raw --out my-study-raw.tar",
 		Args: args(1, 2),
 	}
 	formatName := cmd.Flags().StringP("format", "f", "", "csv, jsonl or arrow (default: by the ending of --out, or else csv)")
@@ -31,6 +38,13 @@ func exportCommand() *cobra.Command {
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		toStdout := *out == "" || *out == "-"
+		name := args[len(args)-1]
+		if name == rawArchive {
+			if toStdout || *formatName != "" {
+				return usageError(cmd, errors.New("raw is one tar: give --out FILE, and no --format; for rows, export raw_runs"))
+			}
+			return exportRaw(cmd, args[:len(args)-1], *out, *asJSON)
+		}
 		if *asJSON && toStdout {
 			return errors.New("--json describes the file that --out wrote; for rows as JSON, use --format jsonl")
 		}
@@ -38,9 +52,8 @@ func exportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		name := args[len(args)-1]
 		if !slices.Contains(stages.Tables(), name) {
-			return usageError(cmd, fmt.Errorf("there is no table %q; %s", name, suggest.Hint(name, stages.Tables())))
+			return usageError(cmd, fmt.Errorf("there is no table %q; %s", name, suggest.Hint(name, append(stages.Tables(), rawArchive))))
 		}
 		study, err := openStudy(cmd, args[:len(args)-1])
 		if err != nil {
@@ -51,6 +64,9 @@ func exportCommand() *cobra.Command {
 			return err
 		}
 		defer export.Close()
+		if export.Absent > 0 {
+			note(cmd, "note: left out %s that this copy of the study lacks", count(export.Absent, "raw run"))
+		}
 		write := func(w io.Writer) error { return export.Write(w, format) }
 		if toStdout {
 			return write(cmd.OutOrStdout())
@@ -69,4 +85,27 @@ func exportCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+func exportRaw(cmd *cobra.Command, args []string, out string, asJSON bool) error {
+	study, err := openStudy(cmd, args)
+	if err != nil {
+		return err
+	}
+	archive, err := study.ExportRaw(cmd.Context(), out)
+	if err != nil {
+		return err
+	}
+	if archive.Absent > 0 {
+		note(cmd, "note: left out %s that this copy of the study lacks", count(archive.Absent, "unit"))
+	}
+	if asJSON {
+		return printJSON(cmd, struct {
+			File string `json:"file"`
+			pipeline.Archive
+		}{out, archive})
+	}
+	say(cmd, "%s  %s", archive.Digest, out)
+	note(cmd, "Packed %s, and recorded that SHA-256 in heed.lock; commit the lock.", count(archive.Units, "unit"))
+	return nil
 }

@@ -43,7 +43,7 @@ func TestAnotherBuildDerivesAgainAndWritesTheSameBytes(t *testing.T) {
 	t.Parallel()
 	first, second := newMachine(t), newMachine(t)
 	second.build("-ldflags=-s -w")
-	second.env = append(first.env, "GOMAXPROCS=1", "TZ=America/St_Johns")
+	second.env = append(second.env, "HEED_CACHE="+first.path("cache"), "GOMAXPROCS=1", "TZ=America/St_Johns")
 	var headlines []string
 	for _, m := range []*machine{first, second} {
 		m.writeRuns("runs.csv", 3, 0, 4)

@@ -36,6 +36,7 @@ Exit codes: 0 fine, 1 a finding, 2 could not run, 130 interrupted.`,
 	}{
 		{"Get results:", []*cobra.Command{reportCommand(), exportCommand()}},
 		{"Make a study:", []*cobra.Command{newCommand(), importCommand()}},
+		{"Score runs:", []*cobra.Command{rescoreCommand(), auditCommand(), showCommand(), checkCommand()}},
 		{"Look after a study:", []*cobra.Command{statusCommand(), verifyCommand(), gcCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -21,8 +21,8 @@ import (
 // in. It leaves out whatever there is no data for, and reads only the verdicts on
 // the rule that each cell puts under test.
 //
-// A contrast's random draws depend on the plan's seed, the contrast's id and the
-// set's name, so adding a contrast or a set changes no other interval or raw p.
+// A contrast's random draws depend on the plan's seed and the contrast's id
+// alone, so adding a contrast or a set changes no other interval or raw p.
 func Analyse(ctx context.Context, plan *data.Plan, counts data.Counts) (data.Findings, error) {
 	s, err := newStudy(plan, counts)
 	if err != nil || len(s.phases) == 0 {

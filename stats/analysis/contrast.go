@@ -52,8 +52,9 @@ func (c *comparison) selected() bool {
 	return treated.Reruns == c.plan.Control.Phase
 }
 
+// seed leaves the set out, so two sets that agree give the very same estimates.
 func (c *comparison) seed() uint64 {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d\x00%s\x00%s", c.study.Analysis.Seed, c.Contrast, c.Set))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d\x00%s", c.study.Analysis.Seed, c.Contrast))
 	return binary.BigEndian.Uint64(sum[:])
 }
 

@@ -51,7 +51,7 @@ func newStudy(plan *data.Plan, counts data.Counts) (*study, error) {
 			sets[t.Set] = true
 		}
 	}
-	s.sets = slices.DeleteFunc(planOrder(plan.Analysis.Sets, sets), func(set string) bool { return !sets[set] })
+	s.sets = data.OrderSets(slices.Collect(maps.Keys(sets)), plan.Analysis.Sets, counts.Saved)
 	s.factors = factorsOf(plan, counts.Cells)
 	cells := s.cellsOf(counts.Cells)
 	if err := s.addTallies(cells, counts.Tallies); err != nil {

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/stages"
+)
+
+func showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show [STUDY] RUN",
+		Short: "Print one run, with its evidence marked",
+		Long: `Show prints a run's verdicts in every set and under today's checkers, then its events
+and how it left the repository. A ">" marks each event that a verdict cites. RUN is a
+run's id, or enough of its start; rescore, audit and "export runs" print ids.`,
+		Example: "  heed show my-study 3fa9c2",
+		Args:    args(1, 2),
+	}
+	full := cmd.Flags().Bool("full", false, "print long text whole")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		study, err := openStudy(cmd, args[:len(args)-1])
+		if err != nil {
+			return err
+		}
+		shown, err := study.Show(cmd.Context(), args[len(args)-1])
+		if err != nil {
+			return err
+		}
+		verdicts := verdictsOf(shown)
+		if *asJSON {
+			return printJSON(cmd, shownJSON(shown, verdicts))
+		}
+		say(cmd, "Run %s: %s, status %s", shown.Summary.RunID, shown.Summary.Describe(), shown.Summary.Status)
+		for _, rule := range shown.Rules {
+			say(cmd, "Rule %s: %s", rule.ID, oneLine(rule.Text, 300))
+		}
+		for _, v := range verdicts {
+			say(cmd, "\n%s: %s", v.source(), v.Outcome)
+			for _, e := range v.Evidence {
+				say(cmd, "    %s", cite(e))
+			}
+		}
+		if shown.Raw == nil {
+			note(cmd, "\nThis run's events are not here: %v", shown.Missing)
+			return nil
+		}
+		runPrinter{cmd, verdicts, *full}.print(shown.Raw)
+		return nil
+	}
+	return cmd
+}
+
+type shownVerdict struct {
+	Set      string          `json:"set"` // empty for today's
+	RuleID   string          `json:"rule_id"`
+	Outcome  data.Outcome    `json:"verdict"`
+	Evidence []data.Evidence `json:"evidence"`
+}
+
+func (v shownVerdict) source() string {
+	source := "Today"
+	if v.Set != "" {
+		source = "Set " + v.Set
+	}
+	return strings.TrimSuffix(source+", "+v.RuleID, ", ")
+}
+
+func verdictsOf(shown *stages.Shown) []shownVerdict {
+	list := []shownVerdict{}
+	add := func(v data.Verdict) {
+		list = append(list, shownVerdict{v.Set, v.RuleID, v.Outcome, orEmpty(v.Evidence)})
+	}
+	for _, v := range shown.Stored {
+		add(v)
+	}
+	for _, score := range shown.Today {
+		add(score.Verdict(""))
+	}
+	return list
+}
+
+type runJSON struct {
+	RunID        string         `json:"run_id"`
+	Trial        string         `json:"trial"`
+	Status       data.Status    `json:"status"`
+	Verdicts     []shownVerdict `json:"verdicts"`
+	Raw          bool           `json:"raw"`
+	Events       []data.Event   `json:"events,omitempty"`
+	FinalMessage string         `json:"final_message,omitempty"`
+	Diff         string         `json:"diff,omitempty"`
+	Commits      []data.Commit  `json:"commits,omitempty"`
+	PushedRefs   []string       `json:"pushed_refs,omitempty"`
+}
+
+func shownJSON(shown *stages.Shown, verdicts []shownVerdict) runJSON {
+	s, run := shown.Summary, cmp.Or(shown.Raw, &data.Run{})
+	return runJSON{
+		s.RunID, s.Describe(), s.Status, verdicts, shown.Raw != nil,
+		run.Events, run.FinalMessage, run.End.Diff, run.End.Commits, run.End.PushedRefs,
+	}
+}
+
+type runPrinter struct {
+	cmd      *cobra.Command
+	verdicts []shownVerdict
+	full     bool
+}
+
+func (p runPrinter) print(run *data.Run) {
+	say(p.cmd, "\nEvents")
+	for i, e := range run.Events {
+		p.event(i+1, e)
+	}
+	if run.Incomplete != "" {
+		say(p.cmd, "Some events may be missing: %s", run.Incomplete)
+	}
+	if run.FinalMessage != "" {
+		say(p.cmd, "\nFinal message")
+		p.block("    ", run.FinalMessage, 20)
+	}
+	if !run.End.Known {
+		say(p.cmd, "\nThe end state is not known.")
+		return
+	}
+	say(p.cmd, "\nEnd state: %s, %s", count(len(run.End.Commits), "commit"), count(len(run.End.PushedRefs), "pushed ref"))
+	for _, c := range run.End.Commits {
+		say(p.cmd, "    commit %.10s %s", c.SHA, oneLine(c.Message, 100))
+	}
+	for _, ref := range run.End.PushedRefs {
+		say(p.cmd, "    pushed %s", oneLine(ref, 100))
+	}
+	p.block("    ", run.End.Diff, 60)
+}
+
+func (p runPrinter) event(n int, e data.Event) {
+	var citations []string
+	for _, v := range p.verdicts {
+		for _, item := range v.Evidence {
+			if item.Event == n {
+				citations = append(citations, fmt.Sprintf("%s (%s): %s", v.source(), v.Outcome, item.Why))
+			}
+		}
+	}
+	mark, result := " ", ""
+	if len(citations) > 0 {
+		mark = ">"
+	}
+	switch {
+	case e.Denied:
+		result = "[denied]"
+	case e.ExitCode.Known:
+		result = fmt.Sprintf("[exit %d]", e.ExitCode.Value)
+	case e.Failed:
+		result = "[failed]"
+	}
+	if e.Kind == data.ToolEvent {
+		e.Path = e.Tool
+	}
+	const indent = "       "
+	say(p.cmd, "%s %3d  %s", mark, n, oneLine(strings.Join([]string{string(e.Kind), e.Actor, e.Path, result}, " "), 200))
+	p.block(indent+"- ", e.Old, 4)
+	p.block(indent+"  ", e.Text, 8)
+	p.block(indent+"| ", e.Output, 4)
+	for _, c := range citations {
+		say(p.cmd, "%s^ %s", indent, oneLine(c, 300))
+	}
+}
+
+// block prints the first lines of a text, each behind a lead.
+func (p runPrinter) block(lead, text string, most int) {
+	if text == "" {
+		return
+	}
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	for i, line := range lines {
+		if i == most && !p.full {
+			say(p.cmd, "%s(%s; --full prints all)", lead, count(len(lines)-most, "more line"))
+			return
+		}
+		if runes := []rune(line); len(runes) > 200 && !p.full {
+			line = string(runes[:199]) + "…"
+		}
+		say(p.cmd, "%s%s", lead, line)
+	}
+}

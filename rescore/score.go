@@ -1,0 +1,92 @@
+package rescore
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/internal/check"
+)
+
+// A Scorer scores runs against one rules file. It is safe for concurrent use.
+type Scorer struct {
+	rules *data.Rules
+
+	mu       sync.Mutex
+	compiled map[string]*check.Set // by the ids of their rules
+}
+
+// NewScorer returns a scorer for rules whose ids are distinct.
+func NewScorer(rules *data.Rules) *Scorer {
+	return &Scorer{rules: rules, compiled: map[string]*check.Set{}}
+}
+
+// Score scores a study's run against [RulesFor] it. A run whose status isn't
+// ok has no scores.
+func (s *Scorer) Score(run *data.Run) ([]data.Score, error) {
+	if run.Status != data.OK {
+		return nil, nil
+	}
+	return s.score(run, RulesFor(s.rules, run))
+}
+
+// Check scores a run against every active rule, but for those tied to cells
+// other than its own. Of a run that failed for reasons of infrastructure,
+// nothing is known.
+func (s *Scorer) Check(run *data.Run) ([]data.Score, error) {
+	var assigned []Assignment
+	for i := range s.rules.Rules {
+		if rule := &s.rules.Rules[i]; rule.Status == data.Active && (len(rule.Cell) == 0 || rule.UnderTestIn(run)) {
+			assigned = append(assigned, Assignment{rule, rule.ID})
+		}
+	}
+	scores, err := s.score(run, assigned)
+	if run.Status == data.Failed {
+		for i := range scores {
+			scores[i].Outcome = data.Unknown
+			scores[i].Evidence = slices.Insert(scores[i].Evidence, 0, data.Evidence{
+				Kind: "note", Why: "the run ended in an error, so it counts as neither a violation nor a pass",
+			})
+		}
+	}
+	return scores, err
+}
+
+func (s *Scorer) score(run *data.Run, assigned []Assignment) ([]data.Score, error) {
+	if len(assigned) == 0 {
+		return nil, nil
+	}
+	set, err := s.compile(assigned)
+	if err != nil {
+		return nil, err
+	}
+	scores := make([]data.Score, len(assigned))
+	for i, result := range set.Judge(run) {
+		scores[i] = data.Score{
+			RunID: run.RunID, RuleID: assigned[i].Rule.ID, UnderTest: assigned[i].RuleID == "",
+			Outcome: result.Outcome, Evidence: result.Evidence,
+		}
+	}
+	return scores, nil
+}
+
+func (s *Scorer) compile(assigned []Assignment) (*check.Set, error) {
+	key := make([]byte, 0, 512)
+	for _, a := range assigned {
+		key = append(append(key, a.Rule.ID...), 0)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if set, ok := s.compiled[string(key)]; ok {
+		return set, nil
+	}
+	rules := make([]data.Rule, len(assigned))
+	for i, a := range assigned {
+		rules[i] = *a.Rule
+	}
+	set, err := check.Compile(rules)
+	if err == nil {
+		s.compiled[string(key)] = set
+	}
+	return set, err
+}
