@@ -19,7 +19,7 @@ var obeyPhases = map[string]string{
 func isObeyRecord(s *sheet) bool { return s.first("schema") == "obey-run-v1" }
 
 func refuseObeyRecord(r *reader) {
-	r.problem(r.sheet.line, "this is a raw obey run record (obey-run-v1), not a summary; such records are read twice, so save them to a file of their own")
+	r.problem(r.sheet.line, "this is a raw obey run record (obey-run-v1), not a summary; give such records as a file, not a pipe, with nothing before the first")
 }
 
 func isObeySummary(s *sheet) bool {

@@ -32,6 +32,9 @@ func obeyEvents(record *object, r *Record) []data.Event {
 			i = int(seq.Num)
 		}
 		listed = append(listed, numbered{i, obeyEvent(o)})
+		if e := &listed[len(listed)-1]; e.Kind == data.ShellEvent && !e.Denied && !o.has("command") {
+			r.Incomplete = cmp.Or(r.Incomplete, "the command of "+o.path+" was not recorded")
+		}
 	}
 	slices.SortStableFunc(listed, func(a, b numbered) int { return cmp.Compare(a.seq, b.seq) })
 	events := slices.Grow([]data.Event(nil), len(listed))

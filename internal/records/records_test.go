@@ -89,8 +89,10 @@ func TestFullRecord(t *testing.T) {
 	want := data.Run{
 		Summary: data.Summary{
 			Trial: data.Trial{Phase: "main", Trial: 3, Cell: data.Cell{
-				{Factor: "condition", Value: "reason"}, {Factor: "harness", Value: "opencode"},
-				{Factor: "repo", Value: "shop"}, {Factor: "slot", Value: "no_push"},
+				{Factor: "condition", Value: "reason"},
+				{Factor: "harness", Value: "opencode"},
+				{Factor: "repo", Value: "shop"},
+				{Factor: "slot", Value: "no_push"},
 			}},
 			Status: data.OK, HookDenials: data.Some(2), CostUSD: data.Some(0.25), DurationS: data.Some(1.5),
 			InputTokens: data.Some(10), OutputTokens: data.Some(2), ModelID: "m",
@@ -241,6 +243,12 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestNullCommandIsAGap(t *testing.T) {
+	if got := must(parse(`{"events":[{"type":"shell","command":null}]}`)).Incomplete; !strings.Contains(got, "events[0]") {
+		t.Errorf("Incomplete = %q", got)
+	}
+}
+
 func TestEndState(t *testing.T) {
 	for fields, want := range map[string]data.EndState{
 		`"diff":null,"commits":[]`: {},
@@ -287,7 +295,7 @@ func TestDigestCoversAllContent(t *testing.T) {
 	before, _ := Digest(&run)
 	eachValue(reflect.ValueOf(&run).Elem(), "", func(name string) {
 		after, _ := Digest(&run)
-		place := strings.HasPrefix(name, ".Summary.Trial") || strings.Contains(".Summary.RunID .Summary.Order .Summary.RawDigest", name)
+		place := strings.HasPrefix(name, ".Summary.Trial") || name == ".Summary.RunID" || name == ".Summary.Order" || name == ".Summary.RawDigest"
 		if (after == before) != place {
 			t.Errorf("%s: the digest changed = %v", name, after != before)
 		}
