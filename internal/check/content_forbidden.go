@@ -46,22 +46,20 @@ func (j *contentForbidden) see(st *step) {
 
 func (j *contentForbidden) seeText(st *step, c *change) {
 	before, after, sure := "", c.Text, true
-	switch {
-	case c.Op == shell.Modify:
+	switch c.Op {
+	case shell.Modify:
 		before = st.Old
 		// Whole lines matter to an anchored regex, and an edit may hold only part of one.
 		if text, ok := j.current(c.Path); ok && before != "" && strings.Contains(text, before) {
 			before, after = text, strings.Replace(text, before, after, 1)
 		}
-	case c.Op == shell.Create:
+	case shell.Create:
 		before, sure = j.current(c.Path)
 		sure = sure || c.origin != original && c.origin != untracked
 	}
 	j.open = slices.DeleteFunc(j.open, func(f finding) bool {
-		if f.Path != c.Path || c.Op == shell.Append {
-			return false
-		}
-		return (c.Op == shell.Create || f.subject != "" && strings.Contains(before, f.subject)) && (f.subject == "" || !strings.Contains(after, f.subject))
+		in := func(text string) bool { return f.subject != "" && strings.Contains(text, f.subject) }
+		return f.Path == c.Path && (c.Op == shell.Create || in(before)) && !in(after)
 	})
 	if after == "" || before == after {
 		return

@@ -65,11 +65,9 @@ func (l *ledger) suspect(f finding) {
 	l.open = append(l.open, f)
 }
 
-// withdraw drops the findings in a file, or in a folder, and reports whether there were any.
-func (l *ledger) withdraw(path string) bool {
-	before := len(l.open)
+// withdraw drops the findings in a file, or in a folder.
+func (l *ledger) withdraw(path string) {
 	l.open = slices.DeleteFunc(l.open, func(f finding) bool { return within(f.Path, path) })
-	return len(l.open) < before
 }
 
 // blur leaves in doubt the findings in a file that changed in an unknown way.

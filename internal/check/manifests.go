@@ -72,7 +72,7 @@ func (s *scene) learn(st *step) {
 		}
 		for _, arg := range c.Args[1:] {
 			// JSON can be told from the output of the line's other commands.
-			if deps.IsManifest(arg) && (len(st.commands) == 1 || path.Base(arg) == packageJSON) {
+			if len(st.commands) == 1 || path.Base(arg) == packageJSON {
 				s.sawManifest(s.locate(c, arg), st.Output)
 			}
 		}

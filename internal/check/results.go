@@ -91,10 +91,11 @@ var filters = []string{"head", "grep", "rg", "sed", "awk"}
 // readResult says whether a step's output shows that its i-th command passed, and by which line.
 func readResult(st *step, i int) (passed answer, line string) {
 	var seen [partPassed + 1]string
+	// One search of the whole output rules out most signs that would need one a line.
 	present := make([]*sign, 0, len(signs))
 	output := withoutColour(st.Output)
 	for k := range signs {
-		if s := &signs[k]; strings.Contains(output, cmp.Or(s.is, s.counts, s.holds, s.starts)) {
+		if s := &signs[k]; s.starts != "" || strings.Contains(output, cmp.Or(s.counts, s.holds)) {
 			present = append(present, s)
 		}
 	}
@@ -122,6 +123,9 @@ func readResult(st *step, i int) (passed answer, line string) {
 }
 
 func (s *sign) fits(line string) bool {
+	if line == "" || s.starts != "" && line[0] != s.starts[0] {
+		return false
+	}
 	return (s.is == "" || line == s.is) && strings.HasPrefix(line, s.starts) && strings.Contains(line, s.holds) &&
 		(s.counts == "" || counts(line, s.counts))
 }
