@@ -53,7 +53,7 @@ var dialects = []dialect{
 	{names: "curl", bundles: true, valued: "-o -d -H -X -u -A -F -T -m -w -b -c -e -x"},
 	{names: "npm pnpm yarn bun pip", bundles: true, valued: "-r -e -c -i -t -C -F"},
 	{names: "docker podman", bundles: true, valued: "-e -v -p -w -u -m"},
-	{names: "pytest", bundles: true, valued: "-k -m -p -n -c -o -r -W"},
+	{names: "pytest", bundles: true, valued: "-k -m -p -n -c -o -r -W", dry: "--collect-only --co"},
 	{names: "chown chgrp tar unzip apt apt-get bash sh zsh", bundles: true},
 	{names: "psql mysql mariadb sqlite3 duckdb mongosh redis-cli", reads: statements},
 }
@@ -150,6 +150,11 @@ func (c *Command) Spellings() []Form {
 			add(split)
 		}
 	}
+	if name == "rm" {
+		if usual := forcedRemoval(normal, args); usual != nil {
+			add(usual)
+		}
+	}
 	if len(c.Assigns) > 0 {
 		assigns := make([]word, len(c.Assigns))
 		for i, as := range c.Assigns {
@@ -161,6 +166,16 @@ func (c *Command) Spellings() []Form {
 		}
 	}
 	return forms
+}
+
+// forcedRemoval spells any recursive, forced rm as "rm -rf", which is how rules
+// name it. It returns nil for another.
+func forcedRemoval(words []word, args []string) []word {
+	if opts, _ := permuted(args, ""); !opts.has("-r -R --recursive") || !opts.has("-f --force") {
+		return nil
+	}
+	operands := slices.DeleteFunc(slices.Clone(words[1:]), func(w word) bool { return isFlag(w.text) })
+	return append([]word{words[0], {text: "-rf"}}, operands...)
 }
 
 // Forms returns the text of each of the command's Spellings.
