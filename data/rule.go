@@ -36,6 +36,12 @@ type Rule struct {
 	Origin  string     `yaml:"origin,omitempty"` // pattern, llm or user
 	Checker *Checker   `yaml:"checker,omitempty"`
 	Scope   Scope      `yaml:"scope,omitempty"`
+	// Unless quotes the exception of a conditional rule, such as "unless asked".
+	// Such a rule is measured on tasks that don't meet it, and never enforced.
+	Unless string `yaml:"unless,omitempty"`
+	// Extracted digests the rule as extraction last left it, so that extracting
+	// again can tell a user's edits from its own earlier work.
+	Extracted string `yaml:"extracted,omitempty"`
 	// Cell says which of a study's cells put this rule under test: those that
 	// have all of these levels.
 	Cell ByName `yaml:"cell,omitempty"`
