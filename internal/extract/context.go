@@ -1,0 +1,155 @@
+package extract
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/heed/heed/internal/phrasing"
+)
+
+var (
+	// modals make a heading or a lead-in part of what its items say.
+	modals = wordSet(`never always not don't don'ts donts dont avoid forbidden prohibited banned disallowed must
+		required ask antipatterns anti`)
+	// conditions open a heading or a lead-in that says when its items hold.
+	conditions = wordSet("when whenever before after if unless for in while during")
+	// orders open a heading that is a rule in itself.
+	orders = wordSet("never always don't dont do avoid prefer")
+)
+
+// words returns the words of a text, in lower case.
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(text, "’", "'")), func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '\''
+	})
+}
+
+func hasAny(words []string, set map[string]bool) bool {
+	for _, word := range words {
+		if set[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// isLeadIn reports whether a text only leads up to what follows: it ends in a colon, or is a short label.
+func isLeadIn(text string) bool {
+	if strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：") || strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") {
+		return true
+	}
+	return strings.Count(text, " ") < 4 && len(text) < 40 && !strings.ContainsAny(text, ".!`:。") && !isFlatOrder(text)
+}
+
+// givesOrder tells a heading such as "Never edit `dist/`" from one such as "Run the tests", which names a topic.
+func givesOrder(heading string) bool {
+	w := words(heading)
+	return len(w) > 1 && (hasAny(w, modals) || w[0] == "no" || w[0] == "prefer" || strings.Contains(heading, "`") && hasAny(w, openers))
+}
+
+// isFlatOrder tells "Never guess an API" from "Never do this" and "Do and don't".
+func isFlatOrder(text string) bool {
+	w := words(text)
+	for len(w) > 0 && (unicode.IsDigit(rune(w[0][0])) || stress[w[0]]) {
+		w = w[1:]
+	}
+	if len(w) < 2 || !orders[w[0]] || w[0] == "do" && w[1] != "not" {
+		return false
+	}
+	for _, word := range w[1:] {
+		if !empty[word] {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	stress = wordSet("important critical rule warning note mandatory")
+	// empty words give an order no object.
+	empty = wordSet("do not this these that those the following things it ever and or don't don'ts do's list use run edit modify touch commit")
+)
+
+// standalone returns a statement's text with as much of what leads up to it as it needs.
+func standalone(s phrasing.Statement, withCode bool) string {
+	text := s.Text
+	if len(s.Columns) > 0 {
+		text = labelCells(s)
+	}
+	if withCode {
+		text += " " + quoteCode(s.Code)
+	}
+	alone := phrasing.Directive(phrasing.Statement{Text: s.Text})
+	for i := len(s.LeadIn) - 1; i >= 0; i-- {
+		lead := lastSentence(s.LeadIn[i])
+		if bearsOn(lead) && isLeadIn(lead) || !alone {
+			if text = join(lead, text); bearsOn(lead) {
+				return text
+			}
+			alone = true
+		}
+	}
+	if n := len(s.Headings); n > 0 && bearsOn(s.Headings[n-1]) && isLeadIn(s.Headings[n-1]) && !hasAny(firstWord(s.Text), orders) {
+		return join(s.Headings[n-1], text)
+	}
+	return text
+}
+
+func firstWord(text string) []string {
+	word, _, _ := strings.Cut(text, " ")
+	return words(word)
+}
+
+func lastSentence(text string) string {
+	for {
+		end := sentenceEnd(text)
+		if end == len(text) {
+			return text
+		}
+		text = strings.TrimSpace(text[end:])
+	}
+}
+
+// bearsOn reports whether a heading or a lead-in changes the meaning of its items.
+func bearsOn(lead string) bool {
+	w := words(lead)
+	return len(w) > 0 && (conditions[w[0]] || hasAny(w, modals)) || strings.ContainsAny(lead, "❌🚫⛔")
+}
+
+func join(lead, text string) string { return clip(strings.TrimRight(lead, ":：.… "), 200) + ": " + text }
+
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}
+
+// labelCells names each cell of a row by its column, where the columns tell right from wrong.
+func labelCells(s phrasing.Statement) string {
+	cells, header := strings.Split(s.Text, " | "), strings.Join(s.Columns, " ")
+	if len(cells) != len(s.Columns) || !bearsOn(header) && !strings.Contains(strings.ToLower(header), "instead") {
+		return s.Text
+	}
+	for i, column := range s.Columns {
+		if column != "" {
+			cells[i] = join(column, cells[i])
+		}
+	}
+	return strings.Join(cells, " | ")
+}
+
+// quoteCode returns the first few lines of some code as code spans.
+func quoteCode(code []string) string {
+	var spans []string
+	for _, line := range code {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		if len(spans) == 8 {
+			return strings.Join(spans, ", ") + ", …"
+		}
+		spans = append(spans, "`"+clip(strings.Join(strings.Fields(line), " "), 200)+"`")
+	}
+	return strings.Join(spans, ", ")
+}

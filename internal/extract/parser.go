@@ -1,0 +1,194 @@
+package extract
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+const (
+	maxDepth          = 32 // of lists, items and quotes; deeper markers are text
+	maxParagraphBytes = 4 << 10
+)
+
+// markdown is GitHub's dialect but for HTML. People wrap Markdown in tags such
+// as <rules>, and agents read on, where CommonMark would see one opaque block.
+var markdown = parser.NewParser(
+	parser.WithBlockParsers(
+		util.Prioritized(parser.NewSetextHeadingParser(), 100),
+		util.Prioritized(parser.NewThematicBreakParser(), 200),
+		util.Prioritized(shallow{parser.NewListParser()}, 300),
+		util.Prioritized(parser.NewListItemParser(), 400),
+		util.Prioritized(parser.NewCodeBlockParser(), 500),
+		util.Prioritized(parser.NewATXHeadingParser(), 600),
+		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+		util.Prioritized(shallow{parser.NewBlockquoteParser()}, 800),
+		util.Prioritized(htmlBlocks{parser.NewHTMLBlockParser()}, 900),
+		util.Prioritized(parser.NewParagraphParser(), 1000),
+	),
+	parser.WithInlineParsers(
+		util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
+		util.Prioritized(parser.NewCodeSpanParser(), 100),
+		util.Prioritized(parser.NewLinkParser(), 200),
+		util.Prioritized(inlineTags{parser.NewRawHTMLParser()}, 400),
+		util.Prioritized(emphasis{parser.NewEmphasisParser()}, 500),
+		util.Prioritized(doubleTilde{extension.NewStrikethroughParser()}, 500),
+	),
+	parser.WithParagraphTransformers(
+		util.Prioritized(bounded{}, 100),
+	),
+	parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+)
+
+// shallow stops containers from nesting without bound.
+type shallow struct{ parser.BlockParser }
+
+func (s shallow) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for n := parent; n != nil; n = n.Parent() {
+		depth++
+	}
+	if depth > maxDepth {
+		return nil, parser.NoChildren
+	}
+	return s.BlockParser.Open(parent, r, pc)
+}
+
+// tag matches an HTML or XML-like tag, whose name, unlike in CommonMark, may have _ : and . in it.
+var tag = regexp.MustCompile(`^</?([A-Za-z][\w:.-]*)(?:\s[^<>]*|/)?>`)
+
+// A tagLine is a line with nothing but tags.
+type tagLine struct {
+	ast.BaseBlock
+	tags []string
+}
+
+var kindTagLine = ast.NewNodeKind("TagLine")
+
+func (*tagLine) Kind() ast.NodeKind              { return kindTagLine }
+func (t *tagLine) Dump(source []byte, level int) { ast.DumpHelper(t, source, level, nil, nil) }
+
+// htmlBlocks keeps only comments and code as blocks of HTML, and reads lines of tags.
+type htmlBlocks struct{ parser.BlockParser }
+
+func (h htmlBlocks) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, at := r.PeekLine()
+	line = bytes.TrimSpace(line)
+	if bytes.HasPrefix(line, []byte("<!--")) {
+		if _, after, _ := bytes.Cut(line, []byte("-->")); len(after) > 0 {
+			return nil, parser.NoChildren // the text after it counts
+		}
+		return h.BlockParser.Open(parent, r, pc)
+	}
+	node := &tagLine{}
+	for len(line) > 0 {
+		found := string(tag.Find(line))
+		switch name := tagName(found); {
+		case found == "":
+			return nil, parser.NoChildren
+		case len(node.tags) == 0 && found[1] != '/' && (name == "pre" || name == "script" || name == "style"):
+			return h.BlockParser.Open(parent, r, pc)
+		}
+		node.tags, line = append(node.tags, found), bytes.TrimSpace(line[len(found):])
+	}
+	node.SetPos(at.Start)
+	r.AdvanceToEOL()
+	return node, parser.NoChildren
+}
+
+func (h htmlBlocks) Continue(n ast.Node, r text.Reader, pc parser.Context) parser.State {
+	if n.Kind() == kindTagLine {
+		return parser.Close
+	}
+	return h.BlockParser.Continue(n, r, pc)
+}
+
+// tagName returns the name in a tag, in lower case.
+func tagName(tag string) string {
+	name := strings.TrimLeft(tag, "</")
+	if end := strings.IndexAny(name, " \t\n/>"); end >= 0 {
+		name = name[:end]
+	}
+	return strings.ToLower(name)
+}
+
+type inlineTags struct{ parser.InlineParser }
+
+func (t inlineTags) Parse(parent ast.Node, r text.Reader, pc parser.Context) ast.Node {
+	line, at := r.PeekLine()
+	if bytes.HasPrefix(line, []byte("<!--")) {
+		return t.InlineParser.Parse(parent, r, pc)
+	}
+	found := tag.Find(line)
+	if found == nil {
+		return nil
+	}
+	node := ast.NewRawHTML()
+	node.Segments.Append(at.WithStop(at.Start + len(found)))
+	r.Advance(len(found))
+	return node
+}
+
+// emphasis leaves alone the stars and underscores of a glob or a path written
+// without backticks, such as src/**/*.ts or __init__.py.
+type emphasis struct{ parser.InlineParser }
+
+func (e emphasis) Parse(parent ast.Node, r text.Reader, pc parser.Context) ast.Node {
+	line, at := r.PeekLine()
+	run := len(line) - len(bytes.TrimLeft(line, string(line[:1])))
+	before, after := r.PrecendingCharacter(), line[run:]
+	extension := len(after) > 1 && after[0] == '.' && util.IsAlphaNumeric(after[1])
+	inPath := before == '/' && (run == 1 || len(after) > 0 && after[0] == '/') || bytes.HasPrefix(after, []byte("/*"))
+	if extension && (run == 1 || line[0] == '_') || inPath {
+		r.Advance(run)
+		return ast.NewTextSegment(at.WithStop(at.Start + run))
+	}
+	return e.InlineParser.Parse(parent, r, pc)
+}
+
+// doubleTilde strikes out only ~~this~~, since one tilde is a home folder.
+type doubleTilde struct{ parser.InlineParser }
+
+func (d doubleTilde) Parse(parent ast.Node, r text.Reader, pc parser.Context) ast.Node {
+	if line, _ := r.PeekLine(); !bytes.HasPrefix(line, []byte("~~")) {
+		return nil
+	}
+	return d.InlineParser.Parse(parent, r, pc)
+}
+
+// bounded finds tables and link definitions, and cuts long paragraphs between
+// lines, so that the work on each stays in proportion to its text.
+type bounded struct{}
+
+func (bounded) Transform(p *ast.Paragraph, r text.Reader, pc parser.Context) {
+	size, pipes := 0, 0
+	for _, line := range p.Lines().Sliced(0, p.Lines().Len()) {
+		size += line.Len()
+		pipes = max(pipes, bytes.Count(r.Source()[line.Start:line.Stop], []byte("|")))
+	}
+	// Short rows are padded to the width of the table.
+	if pipes > 0 && pipes*p.Lines().Len() <= size {
+		extension.NewTableParagraphTransformer().Transform(p, r, pc)
+	}
+	if p.Parent() == nil {
+		return
+	}
+	size = 0
+	for i := p.Lines().Len() - 1; i > 0; i-- {
+		line := p.Lines().At(i)
+		if size += line.Len(); size > maxParagraphBytes {
+			tail := ast.NewParagraph()
+			tail.Lines().AppendAll(p.Lines().Sliced(i, p.Lines().Len()))
+			p.Lines().SetSliced(0, i)
+			p.Parent().InsertAfter(p.Parent(), p, tail)
+			size = 0
+		}
+	}
+	parser.LinkReferenceParagraphTransformer.Transform(p, r, pc)
+}
