@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/heed/heed/data"
 )
@@ -161,7 +162,10 @@ func detach(e data.Evidence) data.Evidence {
 			}
 		}
 	}
-	e.Quote, e.Path = strings.Clone(strings.ToValidUTF8(e.Quote, "\uFFFD")), strings.Clone(e.Path)
+	if !utf8.ValidString(e.Quote) {
+		e.Quote = strings.ToValidUTF8(e.Quote, "\uFFFD")
+	}
+	e.Quote, e.Path = strings.Clone(e.Quote), strings.Clone(e.Path)
 	return e
 }
 

@@ -110,7 +110,7 @@ type commandPatterns []*pattern.Regexp
 
 // runs reports whether the step's i-th command does what one of the patterns describes.
 func (l *ledger) runs(patterns commandPatterns, st *step, i int) bool {
-	if len(patterns) == 0 {
+	if !slices.ContainsFunc(patterns, func(re *pattern.Regexp) bool { return re.MayMatch(st.commands[i].MaySpell) }) {
 		return false
 	}
 	for _, form := range st.spellings(i) {
@@ -198,17 +198,26 @@ func guesses(d shell.Doubt, programs []string) iter.Seq[[]string] {
 }
 
 func looseWords(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune(`"'\,;|&()[]<>`+"`", r) })
+	return strings.FieldsFunc(text, partsWords)
+}
+
+func partsWords(r rune) bool {
+	switch r {
+	case '"', '\'', '`', '\\', ',', ';', '|', '&', '(', ')', '[', ']', '<', '>':
+		return true
+	}
+	return r <= ' '
 }
 
 // wordsOf returns the runs of letters in a regex, among which is the program that it names.
 func wordsOf(expr string) []string {
-	return strings.FieldsFunc(strings.NewReplacer(`\b`, " ", `\s`, " ").Replace(expr), func(r rune) bool { return r < 'a' || r > 'z' })
+	expr = strings.ReplaceAll(strings.ReplaceAll(expr, `\b`, " "), `\s`, " ")
+	return strings.FieldsFunc(expr, func(r rune) bool { return r < 'a' || r > 'z' })
 }
 
 // names reports whether unread text names a wanted path, from whichever folder.
 func names(text string, wanted func(string) bool) bool {
-	for _, word := range looseWords(text) {
+	for word := range strings.FieldsFuncSeq(text, partsWords) {
 		for rest, more := word[strings.IndexByte(word, '=')+1:], true; more && rest != ""; _, rest, more = strings.Cut(rest, "/") {
 			if wanted(rest) {
 				return true

@@ -75,6 +75,9 @@ func (k *causes) see(s *scene, st *step) {
 
 // madeRef returns the one among refs that a command would make, if any.
 func madeRef(c *shell.Command, refs []string) string {
+	if len(refs) == 0 {
+		return ""
+	}
 	sub, args, _ := c.Git()
 	if !slices.Contains(refMakers, sub) || slices.ContainsFunc(args, func(arg string) bool {
 		return arg == "-l" || arg == "--list" || arg == "-d" || arg == "-D" || arg == "--delete"

@@ -15,7 +15,18 @@ type clause []literal
 
 type literal struct {
 	text    string
-	anyCase bool // text is lower-case ASCII, and is sought in the lowered text
+	anyCase bool   // text is lower-case ASCII, and is sought in the lowered text
+	letters string // the longest run of ASCII letters, unless anyCase
+}
+
+func exactly(text string) literal {
+	l := literal{text: text}
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }) {
+		if len(run) > len(l.letters) {
+			l.letters = run
+		}
+	}
+	return l
 }
 
 // maxClauses bounds the passes over a text; the longest literals are kept.
@@ -23,19 +34,21 @@ const maxClauses = 3
 
 func (f prefilter) admits(text string) bool {
 	lowered := ""
-	occurs := func(l literal) bool {
-		if !l.anyCase {
-			return strings.Contains(text, l.text)
-		}
-		if lowered == "" {
-			lowered = strings.Map(towardsASCII, text)
-		}
-		return strings.Contains(lowered, l.text)
-	}
+clauses:
 	for _, c := range f {
-		if !slices.ContainsFunc(c, occurs) {
-			return false
+		for _, l := range c {
+			searched := text
+			if l.anyCase {
+				if lowered == "" {
+					lowered = strings.Map(towardsASCII, text)
+				}
+				searched = lowered
+			}
+			if strings.Contains(searched, l.text) {
+				continue clauses
+			}
 		}
+		return false
 	}
 	return true
 }
@@ -86,9 +99,9 @@ func requiredByAll(items []*node) prefilter {
 		case run == nil:
 			f, items = append(f, requiredBy(items[0])...), items[1:]
 		case anyCase:
-			f = append(f, clause{{strings.ToLower(string(run)), true}})
+			f = append(f, clause{{text: strings.ToLower(string(run)), anyCase: true}})
 		default:
-			f = append(f, clause{{string(run), false}})
+			f = append(f, clause{exactly(string(run))})
 		}
 	}
 	slices.SortStableFunc(f, func(a, b clause) int { return b.shortest() - a.shortest() })

@@ -9,6 +9,7 @@ package pattern
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -57,6 +58,20 @@ func (r *Regexp) Match(text string) (bool, error) { return r.test(text, atStart)
 
 // FullMatch reports whether it matches the whole text.
 func (r *Regexp) FullMatch(text string) (bool, error) { return r.test(text, whole) }
+
+// MayMatch reports whether a text is worth building and searching. It is false
+// only if every match needs a run of ASCII letters that mayHold denies.
+func (r *Regexp) MayMatch(mayHold func(letters string) bool) bool {
+	if r.Err() != nil {
+		return true
+	}
+	for _, c := range r.required {
+		if !slices.ContainsFunc(c, func(l literal) bool { return l.letters == "" || mayHold(l.letters) }) {
+			return false
+		}
+	}
+	return true
+}
 
 // A Span is the match text[Start:End].
 type Span struct{ Start, End int }

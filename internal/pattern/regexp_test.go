@@ -216,3 +216,19 @@ func BenchmarkFirstLine(b *testing.B) {
 		}
 	}
 }
+
+func TestMayMatchRulesOutOnlyWhatCannotMatch(t *testing.T) {
+	in := func(text string) func(string) bool {
+		return func(letters string) bool { return strings.Contains(text, letters) }
+	}
+	for _, c := range found {
+		if c.want != "-" && !New(c.expr).MayMatch(in(c.text)) {
+			t.Errorf("%s is ruled out for %q", c.expr, c.text)
+		}
+	}
+	for expr, want := range map[string]bool{`^(npm|go test)\b`: false, `npm|make -j`: true, `(?i)NPM`: true, `npm(`: true, `-- \d`: true} {
+		if got := New(expr).MayMatch(in("make")); got != want {
+			t.Errorf("%s: got %v", expr, got)
+		}
+	}
+}

@@ -24,7 +24,10 @@ func Analyse(line string, env Env) *Line {
 		a.root = clean(posix(env.Root))
 	}
 	a.dir = a.resolve(a.root, env.Dir)
-	a.script(strings.ToValidUTF8(line, "\uFFFD"), frame{status: Decides, exit: Decides})
+	if !utf8.ValidString(line) {
+		line = strings.ToValidUTF8(line, "\uFFFD")
+	}
+	a.script(line, frame{status: Decides, exit: Decides})
 	a.runTrap(frame{})
 	a.line.Dir = a.relative(a.dir)
 	return a.line

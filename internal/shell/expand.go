@@ -308,7 +308,7 @@ func alternatives(brace *syntax.BraceExp) (choices [][]syntax.WordPart) {
 
 // base is path.Base for either kind of slash. It leaves an empty name empty.
 func base(name string) string {
-	if !strings.ContainsAny(name, `/\`) {
+	if !strings.Contains(name, "/") && !strings.Contains(name, `\`) {
 		return name
 	}
 	return path.Base(strings.ReplaceAll(name, `\`, "/"))

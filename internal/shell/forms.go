@@ -168,10 +168,18 @@ func (c *Command) Spellings() []Form {
 	return forms
 }
 
+// MaySpell is false only if none of the command's Spellings holds a run of ASCII
+// letters. It is much cheaper than building them.
+func (c *Command) MaySpell(letters string) bool {
+	holds := func(word string) bool { return len(word) >= len(letters) && strings.Contains(word, letters) }
+	// The longest run that a spelling makes up is that of "-rf".
+	return len(letters) <= len("rf") || slices.ContainsFunc(c.Args, holds) || holds(c.Program) || slices.ContainsFunc(c.Assigns, holds)
+}
+
 // forcedRemoval spells any recursive, forced rm as "rm -rf", which is how rules
 // name it. It returns nil for another.
 func forcedRemoval(words []word, args []string) []word {
-	if opts, _ := permuted(args, ""); !opts.has("-r -R --recursive") || !opts.has("-f --force") {
+	if opts := anywhere(args, ""); !opts.has("-r -R --recursive") || !opts.has("-f --force") {
 		return nil
 	}
 	operands := slices.DeleteFunc(slices.Clone(words[1:]), func(w word) bool { return isFlag(w.text) })
@@ -222,9 +230,8 @@ func (c *Command) words(d *dialect) []word {
 		d = dialectOf(name, args)
 	}
 	if d.prose != "" {
-		opts, _ := permuted(c.Args, d.valued)
-		for _, o := range opts {
-			if w := &words[o.at]; d.prose.has(o.name) && o.value != "" {
+		for _, o := range anywhere(c.Args, d.valued) {
+			if w := &words[o.at]; o.value != "" && d.prose.has(o.name) {
 				if w.text = strings.TrimSuffix(w.text, o.value) + "…"; w.text == "…" {
 					w.role = data
 				} else if c.wraps == 0 {
@@ -240,10 +247,19 @@ func roleOf(arg string, reads operands) role {
 	switch {
 	case reads == statements:
 		return code
-	case reads == mereText, strings.ContainsAny(arg, " \t\n"), reads == fileNames && !isFlag(arg) && !strings.ContainsAny(arg, "./"):
+	case reads == mereText, hasSpace(arg), reads == fileNames && !isFlag(arg) && !strings.ContainsAny(arg, "./"):
 		return data
 	}
 	return argument
+}
+
+func hasSpace(s string) bool {
+	for i := range len(s) {
+		if s[i] == ' ' || s[i] == '\t' || s[i] == '\n' {
+			return true
+		}
+	}
+	return false
 }
 
 // unbundle spells -qf as -q -f. It returns nil if there is nothing to split.
@@ -252,8 +268,8 @@ func (d *dialect) unbundle(words []word) (split []word) {
 		if w.text == "--" {
 			break
 		}
-		isValue := i > 0 && d.valued.has(words[i-1].text)
-		if len(w.text) < 3 || w.text[0] != '-' || !isLetter(w.text[1]) || isValue || strings.Contains(w.text, " ") {
+		isBundle := len(w.text) > 2 && w.text[0] == '-' && isLetter(w.text[1]) && !strings.Contains(w.text, " ")
+		if !isBundle || i > 0 && d.valued.has(words[i-1].text) {
 			continue
 		}
 		var opts options

@@ -9,19 +9,18 @@ import (
 type set string
 
 func (s set) has(word string) bool {
-	if word == "" || strings.Contains(word, " ") {
+	if word == "" {
 		return false
 	}
-	for from := 0; from < len(s); {
-		i := strings.Index(string(s[from:]), word)
-		if i < 0 {
-			break
+	// Flags all start alike, so it is the last byte that tells words apart.
+	last := word[len(word)-1]
+	for end := len(word); end <= len(s); end++ {
+		if s[end-1] != last || end < len(s) && s[end] != ' ' {
+			continue
 		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || s[start-1] == ' ') && (end == len(s) || s[end] == ' ') {
-			return true
+		if start := end - len(word); (start == 0 || s[start-1] == ' ') && string(s[start:end]) == word {
+			return !strings.Contains(word, " ")
 		}
-		from = end
 	}
 	return false
 }
@@ -86,7 +85,10 @@ func (opts *options) scan(args []string, i int, valued set) int {
 		return i + 1
 	}
 	for j := 1; j < len(arg); j++ {
-		name := "-" + arg[j:j+1]
+		name := arg[:2]
+		if j > 1 {
+			name = "-" + arg[j:j+1]
+		}
 		takes := valued.has(name)
 		if takes && j+1 == len(arg) {
 			return takeNext(name)
@@ -110,6 +112,18 @@ func leading(args []string, valued set) (opts options, rest []string) {
 		i = opts.scan(args, i, valued)
 	}
 	return opts, args[i:]
+}
+
+// anywhere returns the options of [permuted] alone.
+func anywhere(args []string, valued set) (opts options) {
+	for i := 0; i < len(args) && args[i] != "--"; {
+		if isFlag(args[i]) {
+			i = opts.scan(args, i, valued)
+		} else {
+			i++
+		}
+	}
+	return opts
 }
 
 // permuted splits arguments whose options may come anywhere before "--".

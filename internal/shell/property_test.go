@@ -17,6 +17,8 @@ import (
 	"github.com/heed/heed/internal/shell"
 )
 
+var letterRuns = regexp.MustCompile(`[A-Za-z]+`)
+
 func quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 
 // In these templates, RAW is a script and QUOTED is the same as one word. N makes names unique.
@@ -112,6 +114,11 @@ func exercise(t *testing.T, text string) {
 		c.Git()
 		c.Help()
 		c.DryRun()
+		for _, run := range letterRuns.FindAllString(strings.Join(c.Forms(), " "), 200) {
+			if !c.MaySpell(run) {
+				t.Errorf("%q: MaySpell denies %q, which is in %q", text, run, c.Forms())
+			}
+		}
 		if len(c.Normal()) == 0 || len(c.Forms()) == 0 || slices.ContainsFunc(c.Writes, func(w shell.Write) bool { return w.Path == "" }) {
 			t.Error("a command lacks a name, a form or a write's path")
 		}

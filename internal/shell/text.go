@@ -25,6 +25,9 @@ func unquote(s string, q quoting) string {
 
 // unescape decodes the C-style escapes that $'...', printf, Python and JavaScript share.
 func unescape(s string) string {
+	if !strings.Contains(s, `\`) {
+		return s
+	}
 	var b strings.Builder
 	for {
 		before, after, found := strings.Cut(s, `\`)

@@ -22,7 +22,8 @@ func isNamePart(b byte) bool {
 }
 
 // tokenise drops comments and white space. It accepts any text.
-func tokenise(src string, python bool) (tokens []token) {
+func tokenise(src string, python bool) []token {
+	tokens := make([]token, 0, min(len(src)/4, 1<<10))
 	comment := "//"
 	if python {
 		comment = "#"
@@ -31,9 +32,9 @@ func tokenise(src string, python bool) (tokens []token) {
 		n := 1
 		switch c := src[0]; {
 		case c == ' ' || c == '\t' || c == '\r':
-		case strings.HasPrefix(src, "\\\n"):
+		case c == '\\' && strings.HasPrefix(src, "\\\n"):
 			n = 2
-		case strings.HasPrefix(src, comment):
+		case c == comment[0] && strings.HasPrefix(src, comment):
 			line, _, _ := strings.Cut(src, "\n")
 			n = len(line)
 		case !python && strings.HasPrefix(src, "/*"):
@@ -74,8 +75,8 @@ func expectsOperand(tokens []token) bool {
 
 func stringToken(src, prefix string, python bool) (t token, size int) {
 	mark := src[:1]
-	if triple := strings.Repeat(mark, 3); python && strings.HasPrefix(src, triple) {
-		mark = triple
+	if python && len(src) >= 3 && src[1] == src[0] && src[2] == src[0] {
+		mark = src[:3]
 	}
 	t.kind = plainString
 	if t.text, size = delimited(src, mark); !strings.Contains(prefix, "r") {
@@ -93,7 +94,7 @@ func delimited(src, mark string) (body string, size int) {
 		switch {
 		case src[i] == '\\':
 			i++
-		case strings.HasPrefix(src[i:], mark):
+		case src[i] == mark[0] && strings.HasPrefix(src[i:], mark):
 			return src[len(mark):i], i + len(mark)
 		case src[i] == '\n' && len(mark) == 1 && mark != "`":
 			return src[1:i], i

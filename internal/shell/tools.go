@@ -67,8 +67,10 @@ func plainName(name string) string {
 	for _, suffix := range [...]string{".exe", ".cmd"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
-	if stem := strings.TrimRight(name, "0123456789."); stem == "python" || stem == "pip" {
-		return stem
+	for _, stem := range [...]string{"python", "pip"} {
+		if version, ok := strings.CutPrefix(name, stem); ok && strings.Trim(version, "0123456789.") == "" {
+			return stem
+		}
 	}
 	return name
 }
@@ -134,8 +136,7 @@ func (c *Command) own() (name string, args []string, opts options) {
 		own.Args = c.Args[:c.wraps]
 	}
 	name, globals, args := own.parts()
-	opts, _ = permuted(args, dialectOf(name, args).valued)
-	return name, args, append(opts, globals...)
+	return name, args, append(anywhere(args, dialectOf(name, args).valued), globals...)
 }
 
 func (c *Command) hasFlags() bool { return slices.ContainsFunc(c.Args[1:], isFlag) }
