@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/heed/heed/data"
 )
@@ -38,7 +39,12 @@ type Comparison struct {
 // set that results, in that order. The new set is whole: where there is no score
 // it carries the stored verdict over, so scoring some runs never erases others.
 func Compare(stored iter.Seq2[*data.Verdict, error], scores []data.Score, name string, keep func(data.Verdict)) (Comparison, error) {
-	order := func(a, b data.Score) int { return a.Verdict("").Compare(b.Verdict("")) }
+	order := func(a, b data.Score) int {
+		if byRun := strings.Compare(a.RunID, b.RunID); byRun != 0 {
+			return byRun
+		}
+		return a.Verdict("").Compare(b.Verdict(""))
+	}
 	slices.SortFunc(scores, order)
 	scores = slices.CompactFunc(scores, func(a, b data.Score) bool { return order(a, b) == 0 })
 
@@ -87,5 +93,37 @@ func (c *Comparison) note(old *data.Verdict, now data.Score) {
 	if !found {
 		c.Groups = slices.Insert(c.Groups, i, group)
 	}
-	c.Groups[i].Flips = append(c.Groups[i].Flips, Flip{RunID: now.RunID, Was: old.Evidence, Now: now.Evidence})
+	c.Groups[i].Flips = append(c.Groups[i].Flips, Flip{RunID: now.RunID, Was: detach(old.Evidence), Now: now.Evidence})
+}
+
+// Explain gives each flip today's evidence, for a comparison of scores that had
+// been stripped of it to save memory. The scores may come in any order.
+func (c *Comparison) Explain(scores iter.Seq2[*data.Score, error]) error {
+	type key struct{ runID, ruleID string }
+	flips := make(map[key]*Flip, c.Flipped)
+	for _, g := range c.Groups {
+		for i := range g.Flips {
+			flips[key{g.Flips[i].RunID, g.RuleID}] = &g.Flips[i]
+		}
+	}
+	for score, err := range scores {
+		if err != nil {
+			return err
+		}
+		if f := flips[key{score.RunID, score.RuleID}]; f != nil {
+			f.Now = detach(score.Evidence)
+		}
+	}
+	return nil
+}
+
+// detach copies a row's evidence, which would otherwise keep alive that of all
+// the rows that were read with it.
+func detach(evidence []data.Evidence) []data.Evidence {
+	evidence = slices.Clone(evidence)
+	for i := range evidence {
+		e := &evidence[i]
+		e.Kind, e.Path, e.Quote, e.Why = strings.Clone(e.Kind), strings.Clone(e.Path), strings.Clone(e.Quote), strings.Clone(e.Why)
+	}
+	return evidence
 }

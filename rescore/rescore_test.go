@@ -101,6 +101,14 @@ func TestCompareKeepsWhatWasNotRescored(t *testing.T) {
 		t.Error(diff)
 	}
 
+	got.Groups[0].Flips[0].Now = nil
+	err = got.Explain(func(yield func(*data.Score, error) bool) {
+		_ = yield(&flipped, nil) && yield(&data.Score{RunID: "2", RuleID: "b", Evidence: was}, nil)
+	})
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+
 	damaged := errors.New("damaged")
 	if _, err := rescore.Compare(stored(damaged), scores, "new", func(data.Verdict) {}); !errors.Is(err, damaged) {
 		t.Errorf("got %v", err)

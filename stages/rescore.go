@@ -159,49 +159,81 @@ func (s *Study) compare(ctx context.Context, raw *rawStudy, r *Rescored) ([]data
 		return nil, err
 	}
 	defer result.Close()
-	today, saving := scan(table.Scores, result.Outputs(rescoreName)), r.Saved != ""
-
-	var scores []data.Score
-	runs := map[string]bool{}
-	for score, err := range today {
-		if err != nil {
-			return nil, err
-		}
-		if !saving {
-			score.Evidence = nil
-		}
-		scores, runs[score.RunID] = append(scores, *score), true
-	}
-	if r.Runs = len(runs); r.Runs == 0 {
-		return nil, fmt.Errorf("no active rule of %s applies to a completed raw run; a rule's `cell` or id must match the run's", s.path(rulesFile))
-	}
-	var verdicts []data.Verdict
-	r.Comparison, err = rescore.Compare(raw.verdicts(r.Against), scores, cmp.Or(r.Saved, unsavedSet), func(v data.Verdict) {
-		r.Outcomes[v.Outcome]++
-		if saving || v.RuleID == "" {
-			verdicts = append(verdicts, v)
-		}
-	})
+	outputs, saving := result.Outputs(rescoreName), r.Saved != ""
+	scores, err := loadScores(outputs, saving)
 	if err != nil {
 		return nil, err
 	}
-	return verdicts, explainFlips(r.Groups, scan(table.Runs, raw.summaries), today)
-}
-
-// explainFlips gives each flip its trial and today's evidence.
-func explainFlips(groups []rescore.Group, runs iter.Seq2[*data.Summary, error], scores iter.Seq2[*data.Score, error]) error {
-	type ruleFlip struct {
-		ruleID string
-		*rescore.Flip
+	if r.Runs = countRuns(scores); r.Runs == 0 {
+		return nil, fmt.Errorf("no active rule of %s applies to a completed raw run; a rule's `cell` or id must match the run's", s.path(rulesFile))
 	}
-	byRun := map[string][]ruleFlip{}
-	for _, g := range groups {
-		for i := range g.Flips {
-			byRun[g.Flips[i].RunID] = append(byRun[g.Flips[i].RunID], ruleFlip{g.RuleID, &g.Flips[i]})
+	var verdicts []data.Verdict
+	if saving {
+		verdicts = make([]data.Verdict, 0, len(scores))
+	}
+	r.Comparison, err = rescore.Compare(raw.verdicts(r.Against), scores, cmp.Or(r.Saved, unsavedSet), func(v data.Verdict) {
+		r.Outcomes[v.Outcome]++
+		if saving {
+			verdicts = append(verdicts, v)
+		} else if v.RuleID == "" {
+			v.Evidence = nil
+			verdicts = append(verdicts, v)
+		}
+	})
+	if err != nil || r.Flipped == 0 {
+		return verdicts, err
+	}
+	if !saving {
+		if err := r.Explain(scan(table.Scores, outputs)); err != nil {
+			return nil, err
 		}
 	}
-	if len(byRun) == 0 {
-		return nil
+	return verdicts, describeTrials(r.Groups, scan(table.Runs, raw.summaries))
+}
+
+// loadScores allocates its result once: with a million scores, the copies that
+// a growing slice leaves behind would be most of the program's memory.
+func loadScores(outputs []pipeline.Artefact, withEvidence bool) ([]data.Score, error) {
+	rows := 0
+	for _, a := range filesOf(table.Scores.Name(), outputs) {
+		f, err := a.Open()
+		if err != nil {
+			return nil, err
+		}
+		info, err := table.Stat(f)
+		if err := errors.Join(err, f.Close()); err != nil {
+			return nil, fmt.Errorf("%s: %w", a.Name, err)
+		}
+		rows += info.Rows
+	}
+	scores := make([]data.Score, 0, rows)
+	for score, err := range scan(table.Scores, outputs) {
+		if err != nil {
+			return nil, err
+		}
+		if !withEvidence {
+			score.Evidence = nil
+		}
+		scores = append(scores, *score)
+	}
+	return scores, nil
+}
+
+func countRuns(scores []data.Score) int {
+	runs := map[string]bool{}
+	for i := range scores {
+		runs[scores[i].RunID] = true
+	}
+	return len(runs)
+}
+
+// describeTrials gives each flip its trial.
+func describeTrials(groups []rescore.Group, runs iter.Seq2[*data.Summary, error]) error {
+	byRun := map[string][]*rescore.Flip{}
+	for _, g := range groups {
+		for i, f := range g.Flips {
+			byRun[f.RunID] = append(byRun[f.RunID], &g.Flips[i])
+		}
 	}
 	for run, err := range runs {
 		if err != nil {
@@ -209,16 +241,6 @@ func explainFlips(groups []rescore.Group, runs iter.Seq2[*data.Summary, error], 
 		}
 		for _, f := range byRun[run.RunID] {
 			f.Trial = run.Describe()
-		}
-	}
-	for score, err := range scores {
-		if err != nil {
-			return err
-		}
-		for _, f := range byRun[score.RunID] {
-			if f.ruleID == score.RuleID {
-				f.Now = score.Evidence
-			}
 		}
 	}
 	return nil

@@ -41,6 +41,7 @@ obey's, as JSON or JSONL: plain, gzipped or in a tar. Nothing is stored.`,
 		if len(tally.rules) == 0 {
 			return fmt.Errorf("%s has no active rule, so there is nothing to check", *rulesPath)
 		}
+		tuneCollector()
 		list := verdictList{w: bufio.NewWriterSize(cmd.OutOrStdout(), 1<<20), tally: tally}
 		err = rescore.NewScorer(rules).CheckFiles(cmd.Context(), paths, func(c rescore.Checked) error {
 			if tally.add(c); *asJSON {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +35,7 @@ each contrast moves. Nothing is stored without --save, and no stored set ever ch
 		if err != nil {
 			return err
 		}
+		tuneCollector()
 		r, err := study.Rescore(cmd.Context(), opts)
 		if err != nil {
 			return err
@@ -56,6 +59,16 @@ each contrast moves. Nothing is stored without --save, and no stored set ever ch
 		return nil
 	}
 	return cmd
+}
+
+// tuneCollector suits Go's collector to scoring, which makes much garbage and
+// keeps little: it runs less often, until memory nears the 500 MB that a large
+// study is allowed. The user's own GOGC or GOMEMLIMIT stands.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(200)
+		debug.SetMemoryLimit(350 << 20)
+	}
 }
 
 func printRescored(cmd *cobra.Command, r *stages.Rescored) {
