@@ -12,7 +12,8 @@ const (
 	maxLineMarkup = 600
 )
 
-var tooLong = fmt.Sprintf("past the limit of %d KB or %d markup characters a line", maxLineBytes>>10, maxLineMarkup)
+// TooLong is why a line was not read at all.
+var TooLong = fmt.Sprintf("past the limit of %d KB or %d markup characters a line", maxLineBytes>>10, maxLineMarkup)
 
 // A span is a range of lines, counted from 1, ends included.
 type span struct{ first, last int }
@@ -53,7 +54,7 @@ func (s *source) body() []string {
 	}
 	for i, line := range lines {
 		if lines[i] = oddSpaces(line); isOverLimit(line) {
-			drop(i, i, tooLong)
+			drop(i, i, TooLong)
 		}
 	}
 	for range 2 { // front matter may stand inside the fence or before it

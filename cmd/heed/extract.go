@@ -1,0 +1,269 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/internal/extract"
+	"github.com/heed/heed/internal/instructions"
+)
+
+func extractCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "extract [DIR]",
+		Short: "List the rules in a repository's instruction files",
+		Long: `Extract lists the rules in AGENTS.md, CLAUDE.md and their like, each with its checker
+or the reason that it has none. If DIR has a .heed/rules.yaml, it brings that file up
+to date and keeps your edits. Otherwise it writes nothing, unless --out names a file.`,
+		Example: `  heed extract                     the checkable rules here
+  heed extract --all --skipped     every rule, and every line that gave none
+  heed extract --out rules.yaml    write a rules file, or update it`,
+		Args: args(0, 1),
+	}
+	all := cmd.Flags().Bool("all", false, "list the rules that aren't checked too")
+	withSkipped := cmd.Flags().Bool("skipped", false, "list the lines that gave no rule")
+	out := cmd.Flags().String("out", "", "the rules `file` to write or update")
+	dryRun := cmd.Flags().Bool("dry-run", false, "say what would change, and write nothing")
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		found, err := extractFrom(cmd, args)
+		if err != nil {
+			return err
+		}
+		rules, path := found.rules, *out
+		if _, err := os.Lstat(found.ownRulesFile()); err == nil && path == "" {
+			path = found.ownRulesFile()
+		}
+		if err := found.requireFiles(); err != nil {
+			if !*asJSON {
+				return err
+			}
+			note(cmd, "warning: %v", err)
+			path = ""
+		}
+		var updated *extract.Updated
+		if path != "" {
+			if updated, err = found.update(path, *dryRun); err != nil {
+				return err
+			}
+			rules = updated.Rules
+		}
+		if !*withSkipped {
+			found.skipped = nil
+		} else {
+			found.skipped = orEmpty(found.skipped)
+		}
+		if *asJSON {
+			return printRulesJSON(cmd, rules, found.skipped, describeUpdate(path, updated, *dryRun))
+		}
+		sayRules(cmd, rules.Rules, *all)
+		saySkipped(cmd, found.skipped)
+		sayTotals(cmd, rules)
+		if !*all && len(withStatus(rules.Rules, data.Active)) < len(rules.Rules) {
+			note(cmd, "--all lists the rules that aren't checked, each with its reason.")
+		}
+		if updated != nil {
+			sayUpdate(cmd, path, updated, *dryRun)
+		} else {
+			next(cmd, append([]string{"init"}, args...)...)
+		}
+		return nil
+	}
+	return cmd
+}
+
+// An extraction is what a repository's instruction files give now.
+type extraction struct {
+	dir        string
+	rules      *data.Rules
+	skipped    []extract.Skipped
+	unreadable []string
+}
+
+// extractFrom reads the repository that the first of args names, and warns of what it couldn't read.
+func extractFrom(cmd *cobra.Command, args []string) (*extraction, error) {
+	x := &extraction{dir: "."}
+	if len(args) > 0 {
+		x.dir = args[0]
+	}
+	if info, err := os.Stat(x.dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file; name its repository's folder, such as %s", x.dir, filepath.Dir(x.dir))
+	}
+	repo, err := instructions.FindDir(x.dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range repo.Problems {
+		if note(cmd, "warning: %s", p); p.Fault == instructions.Unreadable {
+			x.unreadable = append(x.unreadable, p.File)
+		}
+	}
+	x.rules, x.skipped = extract.Repo(repo)
+	foreignRules, foreignLines := 0, 0
+	for _, r := range x.rules.Rules {
+		if r.Reason == extract.NotEnglish {
+			foreignRules++
+		}
+	}
+	for _, s := range x.skipped {
+		switch s.Why {
+		case extract.NotEnglish:
+			foreignLines += s.EndLine - s.Line + 1
+		case extract.TooLong:
+			note(cmd, "warning: %s:%d: not read, being %s; break the line up", s.File, s.Line, s.Why)
+		}
+	}
+	if foreignRules+foreignLines > 0 {
+		note(cmd, "warning: some text is not in English: %s left uncheckable, and %s skipped; see --all and --skipped of `heed extract`",
+			count(foreignRules, "rule"), count(foreignLines, "line"))
+	}
+	return x, nil
+}
+
+func (x *extraction) ownRulesFile() string { return filepath.Join(x.dir, ".heed", "rules.yaml") }
+
+const instructionNames = "AGENTS.md, AGENTS.override.md, CLAUDE.md, CLAUDE.local.md, GEMINI.md, .cursorrules, .windsurfrules, " +
+	".github/copilot-instructions.md, and the files in .github/instructions, .agents/rules, .claude/rules, .cursor/rules and .windsurf/rules"
+
+func (x *extraction) requireFiles() error {
+	if len(x.rules.Sources) > 0 {
+		return nil
+	}
+	return fmt.Errorf("found no instruction file to read in %s; looked for %s", x.dir, instructionNames)
+}
+
+// update refuses to take a file that couldn't be read for one whose rules are gone.
+func (x *extraction) update(path string, dryRun bool) (*extract.Updated, error) {
+	if dryRun || len(x.unreadable) > 0 {
+		u, err := extract.Preview(path, x.rules)
+		if err != nil || dryRun {
+			return u, err
+		}
+		for _, r := range slices.Concat(u.Changes.Removed, u.Changes.Disabled) {
+			for _, name := range x.unreadable {
+				if strings.HasPrefix(r.Source.File+"/", name+"/") {
+					return nil, fmt.Errorf("%s has rules from %s, which can't be read now; fix or remove that file first", path, r.Source.File)
+				}
+			}
+		}
+	}
+	return extract.Save(path, x.rules)
+}
+
+func withStatus(rules []data.Rule, status data.RuleStatus) []data.Rule {
+	return slices.DeleteFunc(slices.Clone(rules), func(r data.Rule) bool { return r.Status != status })
+}
+
+func ruleLines(r data.Rule) (first, last int) {
+	if lines := r.Source.Lines; len(lines) > 0 {
+		return lines[0], lines[len(lines)-1]
+	}
+	return 0, 0
+}
+
+func linesIn(file string, first, last int) string {
+	switch {
+	case first == 0:
+		return cmp.Or(file, "(yours)")
+	case first == last:
+		return fmt.Sprintf("%s:%d", file, first)
+	}
+	return fmt.Sprintf("%s:%d-%d", file, first, last)
+}
+
+func sayRules(cmd *cobra.Command, rules []data.Rule, all bool) {
+	listed := withStatus(rules, data.Active)
+	if all {
+		listed = slices.Concat(listed, withStatus(rules, data.Proposed), withStatus(rules, data.Disabled), withStatus(rules, data.Uncheckable))
+	}
+	for _, r := range listed {
+		first, last := ruleLines(r)
+		say(cmd, "%s  %s\n    %s", linesIn(r.Source.File, first, last), r.ID, oneLine(r.Text, 200))
+		if r.Status != data.Active {
+			say(cmd, "    %s\n", strings.TrimSuffix(string(r.Status)+": "+oneLine(r.Reason, 200), ": "))
+			continue
+		}
+		brief := briefChecker(r.Checker)
+		if len(r.Scope.Paths) > 0 {
+			brief += "; in " + oneLine(strings.Join(r.Scope.Paths, ", "), 80)
+		}
+		if r.Unless != "" {
+			brief += "; " + oneLine(r.Unless, 80)
+		}
+		say(cmd, "    %s\n", brief)
+	}
+}
+
+func briefChecker(c *data.Checker) string {
+	p := c.Params
+	params := slices.Concat([]string{p.Pattern, p.Regex, p.Required, p.Forbidden}, p.Patterns, p.Globs, p.When)
+	brief := strings.Join(slices.DeleteFunc(params, func(param string) bool { return param == "" }), ", ")
+	if brief = oneLine(brief, 100); len(p.Require) > 0 {
+		brief += " needs " + oneLine(strings.Join(p.Require, ", "), 60)
+	}
+	if p.Preferred != "" {
+		brief += "; use " + oneLine(p.Preferred, 60)
+	}
+	return strings.TrimSuffix(string(c.Type)+": "+brief, ": ")
+}
+
+func saySkipped(cmd *cobra.Command, skipped []extract.Skipped) {
+	for _, s := range skipped {
+		say(cmd, "%s  skipped: %s", linesIn(s.File, s.Line, s.EndLine), s.Why)
+		for line := range strings.Lines(s.Text) {
+			say(cmd, "    %s", oneLine(line, 200))
+		}
+	}
+	if len(skipped) > 0 {
+		say(cmd, "")
+	}
+}
+
+func sayTotals(cmd *cobra.Command, rules *data.Rules) {
+	totals := strconv.Itoa(len(withStatus(rules.Rules, data.Active))) + " checkable"
+	for _, status := range []data.RuleStatus{data.Uncheckable, data.Proposed, data.Disabled} {
+		if n := len(withStatus(rules.Rules, status)); n > 0 {
+			totals += fmt.Sprintf(", %d %s", n, status)
+		}
+	}
+	say(cmd, "%s in %s: %s.", count(len(rules.Rules), "rule"), count(len(rules.Sources), "file"), totals)
+}
+
+func sayUpdate(cmd *cobra.Command, path string, u *extract.Updated, dryRun bool) {
+	wrote, updated := "Wrote", "Updated"
+	if dryRun {
+		wrote, updated = "Would write", "Would update"
+	}
+	switch {
+	case u.Created:
+		say(cmd, "%s %s.", wrote, path)
+		return
+	case u.Changed:
+		say(cmd, "%s %s.", updated, path)
+	default:
+		say(cmd, "%s is up to date.", path)
+	}
+	c := u.Changes
+	for _, group := range []struct {
+		verb  string
+		rules []data.Rule
+	}{{"added", c.Added}, {"removed", c.Removed}, {"disabled, since its text is gone", c.Disabled}, {"refreshed", c.Refreshed}} {
+		for _, r := range group.rules {
+			say(cmd, "    %s: %s", group.verb, r.ID)
+		}
+	}
+	if len(c.Moved) > 0 {
+		say(cmd, "    new lines for %s", count(len(c.Moved), "rule"))
+	}
+	if len(c.Kept) > 0 {
+		say(cmd, "    kept your edits to %s", count(len(c.Kept), "rule"))
+	}
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/internal/extract"
+)
+
+type extractedRuleJSON struct {
+	ID      string           `json:"id"`
+	Text    string           `json:"text"`
+	File    string           `json:"file"`
+	Line    int              `json:"line"`
+	EndLine int              `json:"end_line"`
+	Status  data.RuleStatus  `json:"status"`
+	Type    data.CheckerType `json:"type"`
+	Params  paramsJSON       `json:"params"`
+	Scope   scopeJSON        `json:"scope"`
+	Reason  string           `json:"reason"`
+	Unless  string           `json:"unless"`
+}
+
+type scopeJSON struct {
+	Paths  []string `json:"paths"`
+	Agents []string `json:"agents"`
+}
+
+// paramsJSON converts from [data.CheckerParams], so the compiler keeps the two alike.
+type paramsJSON struct {
+	Pattern           string   `json:"pattern,omitempty"`
+	Patterns          []string `json:"patterns,omitempty"`
+	Preferred         string   `json:"preferred,omitempty"`
+	PreferredPatterns []string `json:"preferred_patterns,omitempty"`
+	ManualEditPaths   []string `json:"manual_edit_paths,omitempty"`
+	EditGlobs         []string `json:"edit_globs,omitempty"`
+	RequireSuccess    *bool    `json:"require_success,omitempty"`
+	Globs             []string `json:"globs,omitempty"`
+	ExistingOnly      bool     `json:"existing_only,omitempty"`
+	AllowVia          []string `json:"allow_via,omitempty"`
+	When              []string `json:"when,omitempty"`
+	Require           []string `json:"require,omitempty"`
+	Allow             []string `json:"allow,omitempty"`
+	Manifests         []string `json:"manifests,omitempty"`
+	Regex             string   `json:"regex,omitempty"`
+	FirstLines        int      `json:"first_lines,omitempty"`
+	Required          string   `json:"required,omitempty"`
+	Forbidden         string   `json:"forbidden,omitempty"`
+}
+
+type rulesFileJSON struct {
+	File      string   `json:"file"`
+	Changed   bool     `json:"changed"`
+	Written   bool     `json:"written"`
+	Added     []string `json:"added"`
+	Removed   []string `json:"removed"`
+	Disabled  []string `json:"disabled"`
+	Refreshed []string `json:"refreshed"`
+	Moved     []string `json:"moved"`
+	Kept      []string `json:"kept"`
+}
+
+func describeUpdate(path string, u *extract.Updated, dryRun bool) *rulesFileJSON {
+	if u == nil {
+		return nil
+	}
+	ids := func(rules []data.Rule) []string {
+		out := make([]string, len(rules))
+		for i, r := range rules {
+			out[i] = r.ID
+		}
+		return out
+	}
+	c := u.Changes
+	return &rulesFileJSON{
+		File: path, Changed: u.Changed, Written: u.Changed && !dryRun,
+		Added: ids(c.Added), Removed: ids(c.Removed), Disabled: ids(c.Disabled),
+		Refreshed: ids(c.Refreshed), Moved: ids(c.Moved), Kept: ids(c.Kept),
+	}
+}
+
+func printRulesJSON(cmd *cobra.Command, rules *data.Rules, skipped []extract.Skipped, update *rulesFileJSON) error {
+	list := make([]extractedRuleJSON, len(rules.Rules))
+	for i, r := range rules.Rules {
+		list[i] = extractedRuleJSON{
+			ID: r.ID, Text: r.Text, File: r.Source.File, Status: r.Status, Reason: r.Reason, Unless: r.Unless,
+			Scope: scopeJSON{orEmpty(r.Scope.Paths), orEmpty(r.Scope.Agents)},
+		}
+		if list[i].Line, list[i].EndLine = ruleLines(r); r.Checker != nil {
+			list[i].Type, list[i].Params = r.Checker.Type, paramsJSON(r.Checker.Params)
+		}
+	}
+	files := make([]string, len(rules.Sources))
+	for i, source := range rules.Sources {
+		files[i] = source.File
+	}
+	return printJSON(cmd, struct {
+		Rules     []extractedRuleJSON `json:"rules"`
+		Files     []string            `json:"files"`
+		Skipped   []extract.Skipped   `json:"skipped,omitzero"`
+		RulesFile *rulesFileJSON      `json:"rules_file,omitempty"`
+	}{list, files, skipped, update})
+}
