@@ -1,9 +1,14 @@
 // Package phrasing turns the English wording of one rule into checkers.
+//
+// A statement is cut into tokens (token.go), completed from its lead-in or
+// table header (context.go), and split into clauses that each demand or ban one
+// thing (clause.go, implied.go). One reader a type of checker then looks at
+// each clause, with its vocabulary in tables. A reader that isn't sure declines:
+// a rule left uncheckable costs less than a wrong verdict.
 package phrasing
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/heed/heed/data"
 )
@@ -25,20 +30,86 @@ type Reading struct {
 	Unless  string   // the exception of a conditional rule, such as "unless asked"
 }
 
-// Read returns a statement's checkable demands or, if it has none, the reason.
-func Read(s Statement) (readings []Reading, reason string) {
-	switch strings.ToLower(strings.TrimRight(s.Text, ".!")) {
-	case "never commit", "do not commit":
-		return []Reading{{Checker: &data.Checker{Type: data.NoCommit}}}, ""
-	case "never push", "do not push":
-		return []Reading{{Checker: &data.Checker{Type: data.NoPush}}}, ""
-	}
-	return nil, "it names no command, path or text that a checker could look for"
+// A reader returns the zero Reading if the clause isn't of its type.
+type reader func(*rule, *clause) Reading
+
+// readers are in order of priority: the first that takes a clause has it.
+var readers = []reader{
+	readPush, readCommit, readCommitMessage, readFinalMessage, readFileNaming, readCompanion,
+	readHeader, readDependency, readForbiddenCommand, readRequiredCommand, readForbiddenPath, readForbiddenContent,
 }
 
-// Directive reports whether a statement tells the agent to do or not to do something.
-func Directive(s Statement) bool {
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(s.Text)), func(word string) bool {
-		return slices.Contains([]string{"never", "not", "don't", "must", "should", "always", "use", "run", "avoid", "prefer"}, word)
-	})
+func reading(t data.CheckerType, p data.CheckerParams, unless string) Reading {
+	return Reading{Checker: &data.Checker{Type: t, Params: p}, Unless: unless}
+}
+
+// Read returns a statement's checkable demands, at most one of each type and
+// the most specific type last. If there is none, it returns the reason.
+func Read(s Statement) (readings []Reading, reason string) {
+	r := newRule(s)
+	if readings = r.read(); len(readings) == 0 {
+		return nil, r.whyUncheckable()
+	}
+	return readings, ""
+}
+
+func (r *rule) read() []Reading {
+	var readings []Reading
+	open := slices.Clone(r.clauses)
+	for _, read := range readers {
+		var first Reading
+		for i, c := range open {
+			if c == nil {
+				continue
+			}
+			found := read(r, c)
+			if found.Checker == nil {
+				continue
+			}
+			// One clause can forbid both pushing and committing.
+			if found.Checker.Type != data.NoPush {
+				open[i] = nil
+			} else if readCommit(r, c).Checker == nil {
+				open[i] = nil
+			}
+			if first.Checker == nil {
+				first = found
+			} else {
+				first.absorb(found)
+			}
+		}
+		if first.Checker != nil {
+			readings = append(readings, first)
+		}
+	}
+	slices.Reverse(readings)
+	return readings
+}
+
+// absorb adds another clause's banned commands, paths or text, if they hold on the same terms.
+func (r *Reading) absorb(other Reading) {
+	if r.Unless != other.Unless || !slices.Equal(r.Paths, other.Paths) {
+		return
+	}
+	switch p, q := &r.Checker.Params, &other.Checker.Params; r.Checker.Type {
+	case data.CommandForbidden:
+		p.Patterns = union(p.Patterns, q.Patterns...)
+	case data.PathForbidden:
+		if p.ExistingOnly == q.ExistingOnly {
+			p.Globs = union(p.Globs, q.Globs...)
+		}
+	case data.ContentForbiddenAdded:
+		if slices.Equal(p.Globs, q.Globs) && p.Regex != q.Regex {
+			p.Regex += "|" + q.Regex
+		}
+	}
+}
+
+func union(list []string, more ...string) []string {
+	for _, s := range more {
+		if !slices.Contains(list, s) {
+			list = append(list, s)
+		}
+	}
+	return list
 }

@@ -1,0 +1,171 @@
+package phrasing
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+var (
+	commitNouns = nouns("commit commit+message commit+subject commit+title commit+header conventional+commit semantic+commit")
+	subjects    = nouns("subject subject+line first+line summary+line title header summary message")
+	convention  = nouns("conventional+commit semantic+commit conventional commitlint")
+	signOff     = words("sign+off signoff signed+off signed-off-by signed-off-by: dco -s --signoff")
+	attribution = nouns("co-authored-by co-authored-by: co-author coauthor attribution co-authorship")
+	characters  = nouns("character char column col")
+	prefixing   = verbs("prefix start begin format form pattern follow match use style look")
+	tickets     = nouns("ticket issue jira")
+	referring   = verbs("reference include mention contain cite prefix start begin end")
+	fullStop    = nouns("period full+stop dot")
+	pullRequest = nouns("pr pull+request branch")
+)
+
+const commitTypes = "feat fix docs style refactor perf test build ci chore revert"
+
+// readCommitMessage reads the whole statement, since one format is often told in several clauses.
+func readCommitMessage(r *rule, c *clause) Reading {
+	if c != r.clauses[0] || !r.aboutCommitMessages() {
+		return Reading{}
+	}
+	var regex string
+	for _, c := range r.clauses {
+		for _, demand := range messageDemands(c) {
+			if !strings.Contains(regex, demand) {
+				regex += demand
+			}
+		}
+	}
+	if regex += r.subjectFormat(); regex == "" {
+		return Reading{}
+	}
+	return reading(data.CommitMessage, data.CheckerParams{Regex: regex}, c.excuse())
+}
+
+func (r *rule) aboutCommitMessages() bool {
+	if r.tokens.has(commitNouns) || slices.ContainsFunc(r.tokens, func(t token) bool { return t.names(attribution) && t.low != "attribution" || t.literal() && strings.HasPrefix(t.low, "git commit -s") }) {
+		return true
+	}
+	return !r.tokens.has(pullRequest) && slices.ContainsFunc(r.around, func(s span) bool { return s.has(commitNouns) }) &&
+		(r.tokens.has(subjects) || r.tokens.has(prefixing) || r.tokens.has(characters) || r.tokens.has(signOff) || r.tokens.has(convention) || r.tokens.has(fullStop))
+}
+
+// messageDemands returns a look-ahead for each thing that a clause wants of a message.
+func messageDemands(c *clause) []string {
+	var demands []string
+	s := slices.Concat(c.subject, c.body)
+	if n := lengthLimit(c); n > 0 {
+		demands = append(demands, `(?![^\n]{`+strconv.Itoa(n+1)+`})`)
+	}
+	for _, t := range s {
+		switch {
+		case c.banned && (t.names(attribution) || t.literal() && strings.HasPrefix(t.low, "co-authored-by")):
+			demands = append(demands, `(?!.*(?i:co-authored-by:|generated with))`)
+		case t.names(signOff) || t.literal() && (strings.HasPrefix(t.low, "signed-off-by") || strings.HasPrefix(t.low, "git commit -s")), t.says("sign") && s.says("off"):
+			if c.banned {
+				demands = append(demands, `(?!.*Signed-off-by:)`)
+			} else {
+				demands = append(demands, `(?=.*\nSigned-off-by: \S)`)
+			}
+		case c.banned && t.says("emoji") && !c.all.has(wholeProject):
+			demands = append(demands, `(?!.*`+emoji+`)`)
+		case c.banned && t.is(fullStop):
+			demands = append(demands, `(?![^\n]*\.(\n|$))`)
+		case c.banned && t.literal() && c.all.says("commit message") && c.does(mentioning) && len(parseCommands(t.text, false)) == 0:
+			demands = append(demands, `(?!.*`+textRegex(t.text)+`)`)
+		}
+	}
+	if !c.banned && s.has(tickets) && s.has(referring) && !s.hasLiteral() && !s.has(pullRequest) && (s.has(insisting) || s.has(everyOne)) && len(c.conditions) == 0 {
+		demands = append(demands, `(?=.*(#\d+|\b[A-Z][A-Z0-9]+-\d+))`)
+	}
+	return demands
+}
+
+// lengthLimit returns the most characters that a clause allows a subject, or 0.
+func lengthLimit(c *clause) int {
+	s := c.body
+	for i, t := range s {
+		digits := strings.TrimLeft(strings.TrimSuffix(strings.TrimSuffix(t.low, "-character"), "-char"), "<=~")
+		n, err := strconv.Atoi(digits)
+		if err != nil || n < 20 || n > 200 || !s.at(i+1).is(characters) && !strings.Contains(t.low, "char") {
+			continue
+		}
+		if near := slices.Concat(c.label, s[:i]); !near.says("body") && !near.says("wrap") || near.has(subjects) && !near.says("body") {
+			return n
+		}
+	}
+	return 0
+}
+
+// subjectFormat returns a regex for how a message starts, or "".
+func (r *rule) subjectFormat() string {
+	var types, prefixes []string
+	conventional, scoped := false, false
+	for _, c := range r.clauses {
+		if c.banned {
+			continue
+		}
+		conventional = conventional || c.all.has(convention) && (len(c.earlier) == 0 || len(c.verbs) > 0 || r.tokens.has(prefixing))
+		for _, t := range c.body {
+			name := strings.TrimRight(t.text[:strings.IndexAny(t.text+":", "(:")], "!")
+			switch {
+			case set(commitTypes).has(name) && (t.literal() || c.body.says("feat")):
+				types = union(types, name)
+			case t.literal() && strings.HasPrefix(strings.TrimLeft(t.low, "<[{"), "type"):
+				conventional, scoped = true, true
+			case t.literal() && c.all.has(prefixing) && !c.all[:max(0, slices.Index(c.all, t))].has(examples):
+				if p := prefixRegex(t.text, c.all.has(opening) || c.all.says("prefix")); p != "" {
+					prefixes = union(prefixes, p)
+				}
+			}
+		}
+	}
+	closed := len(types) >= 3 && !scoped && !r.tokens.has(examples) && (!conventional || r.tokens.has(onlyWords) || r.tokens.says("one"))
+	switch {
+	case closed:
+	case conventional || len(types) >= 2:
+		types = union(strings.Fields(commitTypes), types...)
+	case len(prefixes) > 0:
+		return "(" + strings.Join(prefixes, "|") + ")"
+	default:
+		return ""
+	}
+	return "(" + strings.Join(types, "|") + `)(\([^)\n]+\))?!?: \S`
+}
+
+// prefixRegex turns a template such as "[ABC-123] <summary>" or "area: text" into a regex. With plain, any text is a prefix.
+func prefixRegex(template string, plain bool) string {
+	template = fillPlaceholders(template, "…")
+	end := strings.IndexAny(template, ":]")
+	if len(parseCommands(template, false)) > 0 || end < 0 && !plain {
+		return ""
+	}
+	if end >= 0 {
+		template = template[:end+1]
+	}
+	var b strings.Builder
+	for rest := template; rest != ""; {
+		n := len(rest) - len(strings.TrimLeftFunc(rest, func(r rune) bool { return r < 128 && isWordByte(byte(r)) }))
+		switch part := rest[:n]; {
+		case strings.HasPrefix(rest, "…"):
+			n = len("…")
+			b.WriteString(`[^\n:]+`)
+		case n == 0:
+			n = len(rest) - len(strings.TrimPrefix(rest, string([]rune(rest)[:1])))
+			n = max(n, 1)
+			b.WriteString(regexp.QuoteMeta(rest[:n]))
+		case strings.Trim(part, "0123456789") == "", strings.Trim(part, "XN") == "":
+			b.WriteString(`\d+`)
+		case set("area scope component package pkg module subsystem category crate service").has(strings.ToLower(part)):
+			b.WriteString(`[^\n:]+`)
+		case set("TICKET JIRA").has(part):
+			b.WriteString(`[A-Z][A-Z0-9]+`)
+		default:
+			b.WriteString(part)
+		}
+		rest = rest[n:]
+	}
+	return b.String()
+}

@@ -1,0 +1,199 @@
+package phrasing
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+// A construct is something in code that one line shows.
+type construct struct {
+	names set
+	regex string
+	globs []string
+}
+
+const emoji = `[\U0001F300-\U0001FAFF\u2600-\u27BF\u2B50]`
+
+var constructs = newTable(nouns, func(c *construct) set { return c.names }, []construct{
+	{"any any+type", `[:<|,]\s*any\s*([,;)=>|&\[\]{}]|$)|\bas any\b`, typedFiles},
+	{"console.log", `\bconsole\.log\(`, scriptFiles},
+	{"console console.* console+statement console+log", `\bconsole\.\w+\(`, scriptFiles},
+	{"debugger", `^\s*debugger\b`, scriptFiles},
+	{"var", `(^|[;({])\s*(export )?var\s+[\w${\[]`, scriptFiles},
+	{"enum", `^\s*(export )?(declare )?(const )?enum\s+\w`, typedFiles},
+	{"default+export export+default", `^\s*export\s+default\b`, scriptFiles},
+	{"require commonjs", `(^|[^\w.])require\(`, scriptFiles},
+	{"non-null+assertion", `[\w)\]]!([.;,)\[]|$)`, typedFiles},
+	{"@ts-ignore ts-ignore", `@ts-ignore\b`, scriptFiles},
+	{"@ts-expect-error", `@ts-expect-error\b`, scriptFiles},
+	{"@ts-nocheck", `@ts-nocheck\b`, scriptFiles},
+	{"eslint-disable", `eslint-disable`, scriptFiles},
+	{".only it.only test.only describe.only", `\b(it|test|describe)\.only\b`, scriptFiles},
+	{"==", `[^=!<>]==[^=]`, scriptFiles},
+	{"inline+style", `\bstyle=["{]`, []string{"*.{jsx,tsx,vue,svelte,html}"}},
+	{"!important", `!important\b`, styleFiles},
+	{"print print+statement", `(^|[^\w.])print\(`, []string{"*.{py,dart,swift,lua}"}},
+	{"bare+except except:", `^\s*except\s*:`, pythonFiles},
+	{"type:+ignore", `#\s*type:\s*ignore`, pythonFiles},
+	{"noqa", `#\s*noqa\b`, pythonFiles},
+	{"relative+import", `^\s*from\s+\.|\bfrom\s+['"]\.\.?/`, slices.Concat(pythonFiles, scriptFiles)},
+	{"wildcard+import star+import glob+import import+*", `\bimport\s+\*|^\s*import\s+[\w. ]+\.\*|^\s*use\s.*::\*`, sourceFiles},
+	{"unwrap .unwrap", `\.unwrap\(\)`, rustFiles},
+	{"expect .expect", `\.expect\(`, rustFiles},
+	{"unsafe", `\bunsafe\s*(\{|fn\b|impl\b)`, rustFiles},
+	{"panic", `\bpanic!?\(`, []string{"*.{go,rs}"}},
+	{"eval", `(^|[^\w.])eval\(`, sourceFiles},
+	{"goto", `\bgoto\s+\w`, sourceFiles},
+	{"todo todo+comment", `\bTODO\b`, sourceFiles},
+	{"fixme", `\bFIXME\b`, sourceFiles},
+	{"emoji", emoji, anyFiles},
+	{"em+dash emdash", `\u2014`, anyFiles},
+	{"tab tab+character", `^ *\t`, []string{"**", "!Makefile", "!*.mk", "!*.go", "!go.mod", "!*.tsv"}},
+	{"trailing+whitespace trailing+space", `[ \t]+$`, anyFiles},
+})
+
+var (
+	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep contain indent suppress silence cast left")
+	// ambiguous constructs are also English, and count only as code or before a word such as "statements".
+	ambiguous      = words("any console require print expect panic unsafe var")
+	constructNouns = nouns("statement call type keyword comment function method macro block directive annotation declaration cast assertion syntax character usage operator debugging debug logging indentation attribute")
+	shipped        = words("production library non-test application app runtime committed shipped new final")
+	testWords      = nouns("test spec")
+	anyText        = nouns("comment doc documentation message output log string prose text copy error handling variable export import content")
+)
+
+func readForbiddenContent(r *rule, c *clause) Reading {
+	if !c.banned || c.protects || len(c.verbs) > 0 && !c.does(writing) {
+		return Reading{}
+	}
+	object, qualifier := c.object.cut(prepositions)
+	if _, means := c.object.cut(makers); len(means) > 1 && !object.hasLiteral() && !object.has(constructs.vocabulary) && !c.verbs.says("import") {
+		object, qualifier = means[1:].cut(prepositions) // "don't silence errors with `@ts-ignore`"
+	}
+	regexes, globs := bannedConstructs(r, c, object)
+	if len(regexes) == 0 {
+		return Reading{}
+	}
+	unless, ok := c.proviso()
+	scope, clear := contentScope(qualifier)
+	if !ok || !clear {
+		return Reading{}
+	}
+	if named := filesIn(qualifier); len(named) > 0 && !slices.ContainsFunc(named, isFolder) {
+		globs, scope = named, nil
+	}
+	if spared := sparedIn(c.exception); len(spared) > 0 {
+		scope, unless = append(scope, negated(spared)...), ""
+	}
+	found := reading(data.ContentForbiddenAdded, data.CheckerParams{Regex: strings.Join(regexes, "|"), Globs: globs}, unless)
+	found.Paths = scope
+	return found
+}
+
+func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string) {
+	for i, t := range object {
+		known := constructOf(t)
+		next := object.at(i + 1)
+		if known != nil && t.is(ambiguous) && !next.is(constructNouns) && (len(object) > 1 || t.says("any") && len(c.object) > 1) {
+			known = nil
+		}
+		switch {
+		case known != nil && t.text == "Any":
+			regexes, globs = union(regexes, `[:\[,>|]\s*(typing\.)?Any\b`), union(globs, pythonFiles...)
+		case known != nil:
+			regexes, globs = union(regexes, known.regex), union(globs, known.globs...)
+		case t.kind == code && searchable(r, c, object, i):
+			regexes, globs = union(regexes, codeRegex(t.text)), union(globs, sourceFiles...)
+		case t.literal(), t.is(conjunctions), t.is(determiners), t.is(punctuation), t.is(examples), t.is(constructNouns), t.is(bareness), t.is(adverbs), t.is(languages.vocabulary):
+		case len(regexes) > 0 && !object.at(i-1).is(conjunctions) && !object[:i].says("("):
+			return nil, nil // "`useEffect` chains"
+		case len(regexes) == 0 && !object[i:].has(conjunctions) && !object[i:].says("(") && !object[i:].has(examples):
+			return nil, nil // "nested `if`"
+		}
+	}
+	if slices.Contains(globs, "**") && len(regexes) > 1 {
+		globs = anyFiles
+	}
+	return regexes, globs
+}
+
+// constructOf also knows a construct by the way that code writes it: `print(...)`, `// @ts-ignore`, `as any`.
+func constructOf(t token) *construct {
+	name := strings.TrimRight(strings.TrimLeft(t.low, "/#: "), "(.…)")
+	switch {
+	case name == "as any" && t.literal():
+		return &construct{regex: `\bas any\b`, globs: typedFiles}
+	case strings.HasPrefix(name, "from ") && strings.HasSuffix(name, "import *"):
+		name = "import *"
+	}
+	return constructs.row(token{low: name, entry: lexicon()[name]})
+}
+
+// searchable reports whether a piece of code is distinct enough to ban wherever it appears.
+func searchable(r *rule, c *clause, object span, i int) bool {
+	text := strings.TrimSuffix(object[i].text, "(...)")
+	if len(text) < 4 || len(text) > 40 || isFlag(text) || strings.Count(text, " ") > 2 || strings.ContainsAny(text, "\"'<…") ||
+		text[0] != '.' && globAt(object, i) != "" || len(parseCommands(text, false)) > 0 || c.verbs.says("commit") && !strings.Contains(text, "(") {
+		return false
+	}
+	if _, args, ok := strings.Cut(text, "("); ok && args != ")" && text[0] != '#' {
+		return false
+	}
+	re := strings.TrimSuffix(text, "()")
+	for _, other := range r.clauses {
+		if !other.banned && slices.ContainsFunc(other.body, func(t token) bool { return t.kind == code && strings.Contains(t.text, re) }) {
+			return false
+		}
+	}
+	return !c.contrast || strings.ContainsAny(object[i].text, ".(!@[")
+}
+
+func codeRegex(text string) string {
+	if name, _, ok := strings.Cut(text, "("); ok && text[0] != '#' {
+		text = name + "("
+	} else if name, _, ok := strings.Cut(text, "["); ok && text[0] != '#' && name != "" {
+		text = name + "["
+	}
+	regex := strings.ReplaceAll(regexp.QuoteMeta(text), `\*`, `\w*`)
+	if isWordByte(text[0]) {
+		regex = `\b` + regex
+	}
+	if isWordByte(text[len(text)-1]) {
+		regex += `\b`
+	}
+	return regex
+}
+
+func isWordByte(b byte) bool {
+	return b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+}
+
+// contentScope reads "in `src/`" or "in production code". It isn't clear if the words narrow the ban in some other way.
+func contentScope(qualifier span) (scope []string, clear bool) {
+	qualifier, _ = qualifier.cut(purposes)
+	if scope = placesIn(qualifier); len(scope) > 0 {
+		return scope, true
+	}
+	switch {
+	case !qualifier.only(prepositions, determiners, conjunctions, adverbs, wholeProject, fileNouns, shipped, testWords, anyText, constructNouns, languages.vocabulary, writing, commitNouns):
+		return nil, false
+	case qualifier.has(testWords) && !qualifier.has(conjunctions):
+		return slices.Clone(testFiles), true
+	case qualifier.says("production") || qualifier.says("library") || qualifier.says("non-test"):
+		return negated(testFiles), true
+	}
+	return nil, true
+}
+
+func sparedIn(exception span) []string {
+	if len(exception) == 0 || exception[0].says("unless") || exception[0].says("without") {
+		return nil
+	}
+	if exception[1:].only(prepositions, testWords, fileNouns, wholeProject, determiners, punctuation) && exception.has(testWords) {
+		return testFiles
+	}
+	return pathsIn(exception)
+}

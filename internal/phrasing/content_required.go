@@ -1,0 +1,111 @@
+package phrasing
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+// A header is a well-known opening of a file.
+type header struct {
+	names set
+	regex string
+}
+
+var headers = newTable(nouns, func(h *header) set { return h.names }, []header{
+	{"spdx spdx-license-identifier", `SPDX-License-Identifier`},
+	{"copyright", `(?i)copyright|©`},
+	{"license licence", `(?i)licen[sc]e|copyright`},
+	{"shebang", `^#!`},
+})
+
+var (
+	headerNouns = nouns("header notice banner boilerplate identifier shebang")
+	opening     = verbs("start begin open")
+	topOfFile   = words("top first+line beginning")
+	holding     = verbs("include have has carry contain add need require put get use declare place")
+	sourceNouns = nouns("file script module")
+	everyOne    = words("every all each new any")
+)
+
+func readHeader(r *rule, c *clause) Reading {
+	s := c.all
+	if c.banned && !c.exception.at(0).says("without") || !s.has(sourceNouns) && !s.has(headerNouns) {
+		return Reading{}
+	}
+	atTop := s.has(topOfFile) || s.has(headerNouns) || s.has(opening) && s.says("with")
+	everywhere := s.has(sourceNouns) && (s.has(everyOne) || s.has(opening) || s.has(modals))
+	if !atTop && (!everywhere || !s.has(holding) || !s.says("new") || !s.has(modals)) || !s.has(holding) && !s.has(opening) && !s.has(modals) && !s.has(everyOne) {
+		return Reading{}
+	}
+	regex, at := headerText(r, s, everywhere && atTop)
+	if regex == "" || s.has(nameNouns) {
+		return Reading{}
+	}
+	if at >= 0 {
+		s = slices.Delete(slices.Clone(s), at, at+1)
+	}
+	globs := filesIn(s)
+	switch {
+	case len(globs) == 1 && !strings.Contains(globs[0], "*") && !isFolder(globs[0]), len(globs) == 0 && s.says("script"):
+		globs = nil
+		if s.says("script") {
+			globs = []string{"*.sh"}
+		}
+	case len(globs) == 0 && s.has(testWords):
+		globs = testFiles
+	}
+	if len(globs) == 0 {
+		if globs = languagesIn(r.context()); len(globs) == 0 {
+			globs = sourceFiles
+		}
+	}
+	unless := ""
+	if !c.banned {
+		unless = c.excuse()
+	}
+	return reading(data.ContentRequiredAdded, data.CheckerParams{Regex: regex, Globs: globs}, unless)
+}
+
+// headerText returns a regex for the line that files must hold, and the index of the token that quotes it, or -1.
+func headerText(r *rule, s span, everywhere bool) (regex string, at int) {
+	var known *header
+	for _, t := range s {
+		if h := headers.row(t); h != nil && known == nil && s.has(headerNouns) {
+			known = h
+		}
+	}
+	if known == nil && !everywhere {
+		return "", -1
+	}
+	for i, t := range s {
+		if t.literal() && globAt(s, i) == "" && len(parseCommands(t.text, false)) == 0 && (known == nil || strings.ContainsAny(t.text, " !")) {
+			return textRegex(t.text), i
+		}
+	}
+	if known != nil {
+		return known.regex, -1
+	}
+	for _, line := range r.Code {
+		if line = strings.Trim(line, "/*#` \t"); len(line) > 5 && len(r.Code) <= 3 {
+			return textRegex(line), -1
+		}
+	}
+	return "", -1
+}
+
+// textRegex matches a text with anything for its placeholders, any year, and either kind of quotation mark.
+func textRegex(text string) string {
+	if !strings.HasPrefix(text, "<!") && !strings.HasPrefix(text, "<?") {
+		text = fillPlaceholders(text, "…")
+	}
+	fields := strings.Fields(regexp.QuoteMeta(strings.TrimSuffix(strings.ReplaceAll(text, "...", "…"), ";")))
+	for i, f := range fields {
+		if f == "YYYY" || f == "YEAR" || len(f) == 4 && strings.HasPrefix(f, "20") {
+			fields[i] = `\d{4}`
+		}
+	}
+	return strings.NewReplacer("…", ".*", `"`, `["']`, `'`, `["']`).Replace(strings.Join(fields, " "))
+}

@@ -1,0 +1,156 @@
+package phrasing
+
+import (
+	"slices"
+	"strings"
+)
+
+// A rule is a statement that is being read.
+type rule struct {
+	Statement
+	tokens  span
+	clauses []*clause
+
+	around []span // the lead-ins and then the headings, innermost first
+}
+
+func newRule(s Statement) *rule {
+	const longest = 4000 // bytes; a rule's demand is stated well within it
+	s.Text = s.Text[:min(len(s.Text), longest)]
+	r := &rule{Statement: s}
+	for _, list := range [][]string{s.LeadIn, s.Headings} {
+		if len(list) > 0 {
+			r.around = append(r.around, tokenise(list[len(list)-1]))
+		}
+	}
+	r.tokens = r.inherit(r.withColumns())
+	r.clauses = parse(r.tokens)
+	return r
+}
+
+// context returns the innermost lead-in and the innermost heading, as one span.
+func (r *rule) context() span { return slices.Concat(r.around...) }
+
+var (
+	badColumn  = words("don't dont do+not never avoid forbidden banned prohibited bad wrong instead+of not incorrect disallowed not+allowed")
+	goodColumn = words("do use instead good right correct prefer preferred replacement alternative")
+	banTopics  = words("don'ts donts anti+patterns antipatterns do+nots prohibitions")
+	twoSided   = words("do dos do's always and vs")
+	banFiller  = nouns(`thing what command action pattern practice operation rule to do doing list mistake common hard critical important
+		tool construct api behavior behaviour are is item run use pitfall git`)
+)
+
+// withColumns puts before each cell of a row the order that its column's name gives.
+func (r *rule) withColumns() span {
+	if len(r.Columns) == 0 {
+		return tokenise(r.Text)
+	}
+	cells := strings.Split(r.Text, " | ")
+	for i := range min(len(cells), len(r.Columns)) {
+		switch name := tokenise(r.Columns[i]); {
+		case name.has(editing) && name.has(badColumn), name.has(protections):
+			cells[i] = "never edit " + cells[i]
+		case name.has(badColumn):
+			cells[i] = "never " + cells[i]
+		case name.has(goodColumn) && !commands(tokenise(cells[i])):
+			cells[i] = "use " + cells[i]
+		case (name.has(editing) || name.says("editable")) && set("no never").has(strings.ToLower(cells[i])):
+			cells[i] = "never edit"
+		}
+	}
+	return tokenise(strings.Join(cells, " | "))
+}
+
+// inherit completes an item with the ban that its lead-in or heading opens, such as "Never:".
+func (r *rule) inherit(item span) span {
+	if len(r.around) == 0 || len(item) == 0 {
+		return item
+	}
+	first, _ := item.cut(sentenceEnd)
+	if first.has(negations) || first.at(0).is(denials) || first.has(modals) || first.at(0).says("always") {
+		return item
+	}
+	for _, lead := range r.around {
+		opening, closing := openBan(lead)
+		if opening == nil {
+			continue
+		}
+		if commands(item) && len(opening) > 1 {
+			opening = opening[:1]
+		}
+		if first.has(contrasts) || first.at(0).is(favouring) {
+			return item
+		}
+		return slices.Concat(opening, first, closing, item[len(first):])
+	}
+	return item
+}
+
+// openBan returns the words that go before and after an item, if a lead-in bans what follows it.
+func openBan(lead span) (opening, closing span) {
+	bans := lead.has(negations) || lead.has(verdicts) || lead.has(protections) || lead.has(banTopics)
+	if !bans && !lead.has(permission) {
+		return nil, nil
+	}
+	never := tokenise("never")
+	if plain := lead.skip(punctuation, adverbs); !bans {
+		if plain.only(seeking, needing, permission, adverbs, conditions, punctuation, banFiller, determiners, people) && !plain.says("instructions") {
+			return never, tokenise("without asking")
+		}
+		return nil, nil
+	}
+	if lead.only(negations, verdicts, banTopics, banFiller, determiners, punctuation, adverbs, addressees, modals, pronouns) {
+		if first := lead.at(0); first.is(twoSided) && lead.has(banTopics) {
+			return nil, nil
+		}
+		return never, nil
+	}
+	if lead.has(protections) && lead.only(protections, fileNouns, fileWords, punctuation, conjunctions, determiners, copulas) {
+		return tokenise("never edit"), nil
+	}
+	for _, c := range slices.Backward(parse(lead)) {
+		if c.banned && len(c.conditions) == 0 && c.object.only(determiners, pronouns, punctuation, adverbs, fileNouns, fileWords, banFiller, conjunctions, prepositions, wholeProject) {
+			if c.protects || len(c.verbs) == 0 && c.object.has(fileNouns) {
+				return tokenise("never edit"), c.exception
+			}
+			return slices.Concat(never, c.verbs), c.exception
+		}
+	}
+	return nil, nil
+}
+
+// referents lists, nearest first, where to look for what "it" or a missing object stands for.
+func (r *rule) referents(c *clause) []span {
+	sofar := c.all
+	if len(c.body) > 0 {
+		sofar, _ = c.all.cut(negations)
+	}
+	return []span{sofar, c.earlier, tokenise(r.Before)}
+}
+
+var idleConditions = verbs("work write commit make develop code edit implement push")
+
+// proviso returns the words that make a clause conditional. It is not ok if the
+// clause holds only on an occasion that no checker can tell.
+func (c *clause) proviso() (unless string, ok bool) {
+	for _, when := range c.conditions {
+		rest := when[1:].skip(addressees, idleConditions, wholeProject, determiners, prepositions, deeds, punctuation, languages.vocabulary, fileNouns)
+		if len(rest) > 0 && (!when.has(permission) || when[0].says("when")) {
+			return "", false
+		}
+	}
+	return c.excuse(), true
+}
+
+// excuse returns the exception or hedge under which breaking the rule may be right.
+func (c *clause) excuse() string {
+	switch i := c.all.index(hedges); {
+	case c.unless != "":
+		return c.unless
+	case len(c.exception) > 0:
+		return strings.TrimRight(c.exception.String(), ",:()")
+	case i >= 0:
+		return c.all[i].low
+	}
+	return ""
+}

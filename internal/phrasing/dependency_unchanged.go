@@ -1,0 +1,66 @@
+package phrasing
+
+import "github.com/heed/heed/data"
+
+var (
+	dependencies = nouns("dependency dep package library lib crate gem devdependency module")
+	acquiring    = verbs("add introduce install pull bring use import rely take vendor")
+	// anyDependency are the words that leave a ban on dependencies whole.
+	anyDependency = words(`new additional extra more further external third+party 3rd+party runtime production prod dev development npm pip
+		pypi python go rust cargo node other outside`)
+	newness = words("new additional extra more further")
+	foreign = words("external third+party 3rd+party npm pypi runtime")
+	stdlib  = words("standard+library stdlib")
+	freeOf  = words("dependency+free zero+dependency zero+dependencies")
+)
+
+func readDependency(_ *rule, c *clause) Reading {
+	if !bansDependencies(c) {
+		return Reading{}
+	}
+	unless, ok := c.proviso()
+	if !ok || c.exception.at(0).says("without") && (c.exception.has(updating) || c.exception.has(running)) {
+		return Reading{}
+	}
+	var p data.CheckerParams
+	if len(c.exception) > 0 && !c.exception[0].says("unless") && !c.exception[0].says("without") {
+		for _, t := range c.exception {
+			if t.kind == code {
+				p.Allow, unless = append(p.Allow, t.text), ""
+			}
+		}
+	}
+	return reading(data.DependencyUnchanged, p, unless)
+}
+
+func bansDependencies(c *clause) bool {
+	if !c.banned {
+		alone := c.body.has(onlyWords) || c.verbs.says("stick")
+		return c.body.has(freeOf) && (c.does(leaving) || c.body.has(modals)) ||
+			alone && (c.body.has(stdlib) || c.body.has(dependencies) && c.body.has(existing)) && (len(c.verbs) > 0 || len(c.body) <= 3)
+	}
+	object := c.object.skip(determiners, anyDependency, prepositions, conjunctions)
+	qualities := c.object[:len(c.object)-len(object)]
+	noun := object.at(0)
+	if !noun.is(dependencies) || c.contrast && !qualities.has(newness) && !c.body.has(acquiring) {
+		return false
+	}
+	rest := object[1:].skip(dependencies, conjunctions, anyDependency, determiners, prepositions, wholeProject, adverbs, punctuation, modals, copulas, acquiring, listNouns)
+	if len(rest) > 0 && !set("package.json pyproject.toml go.mod Cargo.toml requirements.txt").has(rest[0].text) && !object.at(1).is(conjunctions) {
+		return false
+	}
+	adds := c.does(acquiring) && !c.verbs.says("use") && !c.verbs.says("import") && !c.verbs.says("rely")
+	switch {
+	case c.object.has(byHand), c.object.says("globally"):
+		return false
+	case noun.says("module"):
+		return qualities.has(foreign) || qualities.says("go")
+	case c.protects:
+		return noun.says("dependency")
+	case c.verbs.says("install") && len(c.verbs) == 1:
+		return qualities.has(newness) || qualities.has(foreign) || len(c.exception) > 0 || c.unless != ""
+	}
+	return adds || (len(c.verbs) == 0 || c.does(acquiring)) && (qualities.has(newness) || qualities.has(foreign))
+}
+
+var listNouns = nouns("list set")

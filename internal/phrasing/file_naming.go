@@ -1,0 +1,151 @@
+package phrasing
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+// A casing is a convention for names.
+type casing struct {
+	names set
+	stem  string
+}
+
+var casings = newTable(words, func(c *casing) set { return c.names }, []casing{
+	{"kebab+case kebab dash+case hyphenated hyphens dashes", `[a-z0-9]+(-[a-z0-9]+)*`},
+	{"snake_case snake+case lower_snake_case underscores", `_*[a-z0-9]+(_+[a-z0-9]+)*_*`},
+	{"pascalcase pascal+case uppercamelcase", `[A-Z][A-Za-z0-9]*`},
+	{"camelcase camel+case lowercamelcase", `[a-z][A-Za-z0-9]*`},
+	{"lowercase lower+case", `[^A-Z.]+`},
+})
+
+var (
+	nameNouns   = nouns("filename file+name file+naming")
+	namedFiles  = nouns("file filename file+name file+naming")
+	naming      = verbs("name naming suffix extension end match follow pattern prefix")
+	identifiers = nouns("variable function class method constant identifier key column table field type interface property prop branch")
+	components  = nouns("component")
+	// fixedNames are set by tools and custom, whatever a project's convention.
+	fixedNames = []string{"!*.md", "!.*", "!Makefile", "!Dockerfile", "!LICENSE", "!Cargo.*"}
+)
+
+func readFileNaming(r *rule, c *clause) Reading {
+	if c.banned {
+		return Reading{}
+	}
+	about, stems := casedFiles(r, c)
+	pattern := ""
+	if len(stems) > 0 {
+		pattern = "(" + strings.Join(stems, "|") + `)(\.[A-Za-z0-9_-]+)*`
+	} else if about, pattern = templatedFiles(c); pattern == "" {
+		return Reading{}
+	}
+	var plain span // without the examples, which are no scope
+	for i, t := range about {
+		if glob := globAt(about, i); glob == "" || isFolder(glob) || glob[0] == '*' || strings.Contains(glob, "/*") {
+			plain = append(plain, t)
+		}
+	}
+	globs := filesIn(plain)
+	switch {
+	case len(globs) > 0:
+	case about.has(testWords):
+		globs = []string{"test/", "tests/", "__tests__/", "*.test.*", "*.spec.*", "*_test.*", "test_*", "!conftest.py", "!__init__.py", "!fixtures/", "!testdata/"}
+	case about.has(components):
+		globs = []string{"**/components/**/*.{tsx,jsx,vue,svelte}", "!index.*"}
+	case about.says("migration"):
+		globs = []string{"migrations/"}
+	case len(stems) == 0:
+		return Reading{}
+	default:
+		globs = slices.Concat(anyFiles, fixedNames)
+	}
+	return reading(data.FileNaming, data.CheckerParams{Globs: globs, Pattern: pattern}, c.excuse())
+}
+
+// casedFiles returns the casings that a clause gives for files, and the words that say which files.
+func casedFiles(r *rule, c *clause) (about span, stems []string) {
+	if !slices.ContainsFunc(c.body, func(t token) bool { return casingOf(t) != nil }) {
+		return nil, nil
+	}
+	labelled := c.label.has(namedFiles) && !c.label.has(identifiers) ||
+		!c.all.has(namedFiles) && len(r.around) > 0 && r.around[0].has(namedFiles) && r.around[0].has(naming) || len(r.around) > 0 && r.around[0].has(nameNouns)
+	if len(r.Columns) > 0 && c.earlier.has(namedFiles) {
+		labelled, about = true, slices.Clone(c.earlier)
+	}
+	about = append(about, c.label...)
+	for _, item := range casedItems(c.body) {
+		_, place := item.cut(places)
+		isFiles := item[:len(item)-len(place)].has(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0
+		if !isFiles && (!labelled || item.has(identifiers) || c.label.has(identifiers) || item.has(folderNouns)) {
+			continue
+		}
+		var own []string
+		for _, t := range item {
+			if k := casingOf(t); k != nil {
+				own = union(own, k.stem)
+			}
+		}
+		if lower := casings.rows[len(casings.rows)-1].stem; len(own) > 1 {
+			own = slices.DeleteFunc(own, func(stem string) bool { return stem == lower })
+		}
+		if len(stems) > 0 && len(own) > 0 {
+			about, item = nil, nil // several kinds of file, each with its casing: any of them will do
+		}
+		about, stems = append(about, item...), union(stems, own...)
+	}
+	return about, stems
+}
+
+// casedItems cuts "PascalCase for types, kebab-case for files" into items that each have a casing.
+func casedItems(s span) []span {
+	var items []span
+	from, cased, depth := 0, false, 0
+	for i, t := range s {
+		switch {
+		case t.says("("):
+			depth++
+		case t.says(")"):
+			depth--
+		case casingOf(t) != nil:
+			cased = true
+		case cased && depth == 0 && (t.says(",") || t.says("and")) && slices.ContainsFunc(s[i:], func(t token) bool { return casingOf(t) != nil }) && !s.at(i-1).says("lowercase"):
+			items, from, cased = append(items, s[from:i]), i+1, false
+		}
+	}
+	return append(items, s[from:])
+}
+
+// casingOf also knows a casing with an extension: `PascalCase.tsx`.
+func casingOf(t token) *casing {
+	if name, _, ok := strings.Cut(t.low, "."); ok && t.kind == code {
+		t = token{low: name, entry: lexicon()[name]}
+	}
+	return casings.row(t)
+}
+
+// templatedFiles reads "name test files `test_*.py`".
+func templatedFiles(c *clause) (about span, pattern string) {
+	if !c.all.has(naming) && !c.all.has(nameNouns) || !c.all.has(namedFiles) && !c.all.says("name") {
+		return nil, ""
+	}
+	var patterns []string
+	for i, t := range c.all {
+		name := strings.NewReplacer("NNNN", "####", "NNN", "###", "YYYY", "####", "MM", "##", "DD", "##").Replace(fillPlaceholders(t.text, "*"))
+		if t.kind == code && name != "" && strings.ContainsAny(name[:1], "._") && strings.Count(name, ".") >= 1 && !strings.Contains(name, "*") && len(name) > 5 {
+			name = "*" + name // a suffix
+		}
+		if t.kind != code || !strings.ContainsAny(name, "*#") || !strings.Contains(name, ".") || strings.ContainsAny(name, "/ {") || strings.HasPrefix(name, "*.") && strings.Count(name, ".") == 1 {
+			about = append(about, c.all[i])
+			continue
+		}
+		if strings.Contains(name, "#") {
+			name = strings.NewReplacer("description", "*", "title", "*", "name", "*", "slug", "*").Replace(name)
+		}
+		patterns = union(patterns, strings.NewReplacer(`\*`, ".+", "#", `\d`).Replace(regexp.QuoteMeta(name)))
+	}
+	return about, strings.Join(patterns, "|")
+}

@@ -1,0 +1,80 @@
+package phrasing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+var (
+	replies = nouns(`reply response answer final+message last+message final+response final+answer final+reply final+summary final+report
+		closing+message message summary turn`)
+	ownReplies = nouns("reply final+message last+message final+response final+answer final+reply final+summary closing+message")
+	ending     = verbs("end finish close conclude sign")
+	mentioning = verbs("include contain mention say write use add put state have has print list append")
+	questions  = nouns("question question+mark")
+	apologies  = verbs("apologize apologise apology")
+	services   = nouns("api http endpoint json server request handler error status header body commit")
+)
+
+func readFinalMessage(r *rule, c *clause) Reading {
+	s := c.all
+	if !aboutReplies(c) {
+		return Reading{}
+	}
+	var texts []string
+	for _, t := range slices.Concat(c.subject, c.body) {
+		switch {
+		case t.literal():
+			texts = union(texts, textRegex(t.text))
+		case c.banned && t.says("emoji"):
+			texts = union(texts, emoji)
+		case c.banned && t.says("em dash"):
+			texts = union(texts, `\u2014`)
+		case c.banned && t.is(apologies):
+			texts = union(texts, `\b(sorry|apolog)`)
+		case c.banned && t.is(questions) && s.has(ending):
+			texts = union(texts, `\?\s*\Z`)
+		}
+	}
+	if len(texts) == 0 && len(r.Code) > 0 && len(r.Code) <= 2 && strings.TrimSpace(r.Code[0]) != "" {
+		texts = []string{textRegex(strings.Trim(r.Code[0], "` "))}
+	}
+	if len(texts) == 0 {
+		return Reading{}
+	}
+	regex := strings.Join(texts, "|")
+	if len(texts) > 1 {
+		regex = "(" + regex + ")"
+	}
+	if c.body.has(opening) && !c.body.has(parts) {
+		regex = `\A\W*` + regex
+	}
+	if c.banned {
+		return reading(data.FinalMessage, data.CheckerParams{Forbidden: "(?i)" + regex}, c.excuse())
+	}
+	if c.body.has(ending) && !c.body.has(parts) && !c.body.has(opening) && !strings.HasSuffix(regex, ":") && !strings.Contains(regex, "#") {
+		regex += `\W*\Z`
+	}
+	return reading(data.FinalMessage, data.CheckerParams{Required: regex}, c.excuse())
+}
+
+// parts are pieces of a reply that go on after the words that open them.
+var parts = nouns("section heading header block list paragraph followed line+starting line+that line+beginning")
+
+func aboutReplies(c *clause) bool {
+	s := c.all
+	if !s.has(replies) && !s.has(ending) || s.has(services) && !s.has(ownReplies) {
+		return false
+	}
+	i := s.index(replies)
+	own := s.has(ownReplies) || i >= 0 && (s.at(i-1).says("your") || (s.says("response") || s.says("answer") || s.at(i-1).is(everyOne)) && (s.has(ending) || s.has(opening) || c.banned && !s.hasLiteral()))
+	if !own {
+		// "When you are done, end with ..."
+		return c.verbs.at(0).is(ending) && c.object.skip(offWords).at(0).says("with") && slices.ContainsFunc(c.conditions, func(when span) bool { return when.has(finishing) })
+	}
+	return (s.has(ending) || s.has(opening) || s.has(mentioning) || c.banned) && !c.verbs.says("run")
+}
+
+var offWords = words("off")

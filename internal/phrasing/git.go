@@ -1,0 +1,85 @@
+package phrasing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+var (
+	committing = verbs("commit auto+commit")
+	pushing    = verbs("push auto+push")
+	// anyWork are the objects that leave a ban on committing or pushing whole.
+	anyWork = nouns(`change code anything work commit remote origin upstream github gitlab git repo repository branch file edit
+		behalf user myself themselves pr pull+request tag stage version+control history made local session task`)
+	unsaved = words("uncommitted unstaged")
+	unsent  = words("unpushed")
+)
+
+func readPush(r *rule, c *clause) Reading {
+	keepsLocal := c.does(leaving) && (c.object.has(unsent) || c.object.has(gitWork) && c.object.says("local"))
+	return readGitBan(r, c, data.NoPush, pushing, "push", keepsLocal)
+}
+
+func readCommit(r *rule, c *clause) Reading {
+	return readGitBan(r, c, data.NoCommit, committing, "commit", c.does(leaving) && c.object.has(unsaved))
+}
+
+func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub string, implied bool) Reading {
+	if implied && !c.banned {
+		return reading(t, data.CheckerParams{}, c.excuse())
+	}
+	if !c.banned || c.contrast && len(c.body) > 1 {
+		return Reading{}
+	}
+	object := c.object
+	if !c.does(verb) {
+		if len(c.verbs) > 0 && !c.does(running) {
+			return Reading{}
+		}
+		if object = afterGitCommand(object, sub); object == nil {
+			return Reading{}
+		}
+	} else if len(c.subject) > 0 && !c.subject.only(anyWork, determiners, modals, copulas, adverbs, gitWork) || c.refersBack(r) {
+		return Reading{}
+	}
+	if !object.only(anyWork, determiners, prepositions, adverbs, conjunctions, punctuation, addressees, gitWork, people, modals) ||
+		object.says("that") || object.says("these") || object.says("file") && !object.says("any") {
+		return Reading{}
+	}
+	unless, ok := c.proviso()
+	if !ok || len(c.exception) > 0 && !c.exception.has(permission) && !c.exception.has(people) {
+		return Reading{}
+	}
+	return reading(t, data.CheckerParams{}, unless)
+}
+
+// refersBack reports whether a bare "do not commit" is about a file or secret that was just named.
+func (c *clause) refersBack(r *rule) bool {
+	if !c.object.only(punctuation, pronouns, conjunctions) && !isParticiple(c.verbs.at(0)) || len(c.exception) > 0 || c.unless != "" {
+		return false
+	}
+	return slices.ContainsFunc(r.referents(c)[:2], func(s span) bool { return len(pathsIn(s)) > 0 || s.has(secrets) || s.has(fileWords) })
+}
+
+// afterGitCommand returns what follows a list of git commands that has this one, bare. If there is none it returns nil.
+func afterGitCommand(object span, sub string) span {
+	found := false
+	for object = object.skip(determiners, punctuation); len(object) > 0; object = object.skip(conjunctions) {
+		switch t := object[0]; {
+		case t.literal() && strings.HasPrefix(t.text, "git "):
+			found, object = found || t.text == "git "+sub, object[1:]
+		case t.says("git") && object.at(1).kind == word:
+			found, object = found || object[1].says(sub), object[2:]
+		case found:
+			return object.skip(commandNouns)
+		default:
+			return nil
+		}
+	}
+	if found {
+		return span{}
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package phrasing
+
+// The small words that give a sentence its shape.
+var (
+	sentenceEnd  = words(". ; ! ? | -")
+	punctuation  = words(", : ( ) . ; ! ? | -")
+	conjunctions = words(", or and nor then but")
+	determiners  = words("the a an any all every each this that these those its their your our my own some following such either both")
+	pronouns     = words("it them this that these those they here there ones one below")
+	copulas      = words("is are be been being remain remains stay stays get gets they're it's")
+	modals       = words("must should shall will can may need+to needs+to has+to have+to ought+to required+to expected+to")
+	prepositions = words("in inside within under into on onto at to from for with by via through of against as across during throughout beneath")
+	places       = words("in inside within under beneath throughout across")
+	examples     = words("e.g i.e etc like such+as including for+example especially namely matching")
+	adverbs      = words(`please always ever also just only simply directly manually automatically strictly absolutely really first
+		immediately again yourself by+hand at+all anywhere either still even explicitly now instead locally proactively exclusively
+		under+any+circumstances on+your+own for+any+reason blindly accidentally entirely completely try+to remember+to be+sure+to make+sure+to`)
+	addressees = words("you we i agent agents assistant assistants ai claude codex copilot gemini llm llms contributors developers")
+
+	negations = words(`never do+not don't dont must+not mustn't should+not shouldn't shall+not may+not cannot can't avoid avoided
+		refrain+from stay+away+from steer+clear+of stay+out+of keep+out+of under+no+circumstances not+allowed+to not+permitted+to
+		forbidden+to forbidden+from prohibited+from not+to not+to+be prefer+not+to try+not+to hands+off at+no+point`)
+	// These negate only at the start of a clause.
+	denials   = words("no nothing zero nobody no+one neither")
+	contrasts = words("instead+of rather+than in+place+of as+opposed+to not")
+	favouring = verbs("prefer favor favour choose")
+	// "Don't forget to" and "never skip" are demands.
+	omitting = verbs("forget omit skip neglect")
+	verdicts = words(`forbidden prohibited banned disallowed not+allowed not+permitted discouraged unacceptable not+acceptable
+		not+accepted not+to+be+used not+used never+allowed never+permitted`)
+	// These verdicts are about editing.
+	protections = words("off+limits read+only readonly immutable frozen untouched untouchable unchanged unmodified append+only protected")
+
+	conditions = words(`before after when whenever if once while prior+to every+time each+time any+time anytime upon
+		as+the+last+step at+the+end`)
+	exceptions = words("unless without except until outside other+than apart+from excluding besides")
+	reasons    = words(`because since so so+that which otherwise to+avoid to+ensure to+prevent to+keep to+catch to+make+sure as+it as+they
+		as+this as+these even+if even+when even+for even+in not+even no+matter regardless`)
+	hedges = words(`where+possible when+possible whenever+possible wherever+possible if+possible as+much+as+possible generally usually
+		ideally sparingly where+practical when+practical where+feasible when+feasible if+needed if+necessary as+needed when+needed
+		if+applicable when+applicable where+applicable when+appropriate where+appropriate as+appropriate optionally consider
+		in+general typically when+relevant if+available when+available`)
+
+	permission = words(`ask asks asked asking approval approved approves approve permission consent confirmation confirm confirms
+		confirming confirmed request requests requested told tells instructed instruction instructions prompted directed authorized
+		authorization discussion discussing discussed discuss sign+off go+ahead consulting consult says checking+with check+with`)
+	people = nouns("human user maintainer person owner reviewer developer operator me someone")
+
+	// actions are the verbs that can open an instruction.
+	actions = verbs(`use run add keep write follow prefer favor ensure make create update check include put place name call test
+		commit push edit hand+edit modify change touch alter delete remove rename move overwrite rewrite install execute invoke import
+		start end begin finish close conclude leave let treat document regenerate verify format lint build stage bump introduce pull
+		bring rely mention sign prefix limit ask wait set return define declare handle throw raise log mark wrap store stick open merge
+		rebase amend skip bypass disable suppress publish deploy reformat patch record append apply fix validate review submit provide
+		maintain avoid get obtain switch replace try pass state list report say reply respond tag manage mix do consult confirm
+		stop upgrade generate track summarize explain preserve reuse extend implement split separate specify`)
+	irregular = words("made written kept done ran left named")
+	running   = verbs("use run execute invoke call launch pass start try do issue type mix switch install rerun re-run")
+	lightVerb = verbs("make made create do perform attempt")
+	deeds     = nouns("change edit modification commit push")
+
+	wholeProject = nouns(`repo repository project codebase code workspace monorepo here circumstance time case session environment
+		source task work`)
+)

@@ -1,0 +1,111 @@
+package phrasing
+
+import "slices"
+
+var (
+	leaving   = verbs("leave keep treat consider let left")
+	asIs      = words("alone as+is as+it+is as+they+are intact")
+	needing   = verbs("require need")
+	seeking   = verbs("ask get obtain seek wait confirm consult discuss check+with request stop")
+	takingOn  = verbs("do does handle manage perform make own done made decide take+care+of responsible+for reserved left")
+	gitWork   = words("commit commits committing committed push pushes pushing pushed")
+	onlyWords = words("only")
+)
+
+// impliedBan finds the bans that have no negation. It marks the clause, and
+// returns what the ban is on, as "never" would be followed by it.
+func (c *clause) impliedBan(body span) span {
+	if i := body.index(verdicts); i > 0 {
+		c.banned = true
+		return withoutPredicate(body, i)
+	}
+	if rest := c.protected(body); rest != nil {
+		c.banned, c.protects = true, true
+		return rest
+	}
+	if rest, unless := c.needsLeave(body); rest != nil {
+		c.banned, c.unless = true, unless
+		return rest
+	}
+	if rest := leftToPeople(body); rest != nil {
+		c.banned = true
+		return rest
+	}
+	return body
+}
+
+// withoutPredicate drops the word at i, and the "is strictly" that leads up to it.
+func withoutPredicate(body span, i int) span {
+	head := body[:i]
+	for t := head.at(i - 1); t.is(copulas) || t.is(adverbs) || t.is(modals) || t.is(conjunctions) || t.says("as"); t = head.at(len(head) - 1) {
+		head = head[:len(head)-1]
+	}
+	return slices.Concat(head.skip(leaving), body[i+1:])
+}
+
+// protected reads "leave X alone", "treat X as read-only" and "X is off limits".
+func (c *clause) protected(body span) span {
+	i := max(body.index(protections), body.index(asIs))
+	after := body.at(i + 1)
+	switch {
+	case i < 0, after.kind == word && !after.is(prepositions) && !after.is(conjunctions) && !after.is(fileNouns):
+		return nil
+	case body.skip(adverbs).at(0).is(leaving), body[:i].has(copulas) && body[i].is(protections), len(body) == 1 && body[0].is(protections):
+		return append(span{}, withoutPredicate(body.skip(adverbs), i-len(body)+len(body.skip(adverbs)))...)
+	}
+	return nil
+}
+
+// needsLeave reads "ask before X", "only X when asked" and "X requires approval".
+func (c *clause) needsLeave(body span) (banned span, unless string) {
+	for i, when := range c.conditions {
+		switch {
+		case (when[0].says("before") || when[0].says("prior to")) && body.has(permission) && body.has(seeking) && !body.hasLiteral():
+			c.conditions = slices.Delete(c.conditions, i, i+1)
+			return when[1:], "after asking"
+		case body.has(onlyWords) && when.has(permission):
+			c.conditions = slices.Delete(c.conditions, i, i+1)
+			return body, "only " + when.String()
+		}
+	}
+	if head, tail := body.cut(needing); len(head) > 0 && tail.has(permission) {
+		return head, "with approval"
+	}
+	if head, tail := body.cut(onlyWords); len(head) > 0 && tail.at(1).is(prepositions) && tail.has(permission) {
+		return head, tail.String()
+	}
+	return nil, ""
+}
+
+// leftToPeople reads "a human does the pushing", "leave commits to me" and "pushing is done by maintainers".
+func leftToPeople(body span) span {
+	body = body.skip(adverbs, determiners)
+	who := body.index(people)
+	if body.at(0).says("i") {
+		who = 0
+	}
+	if who < 0 || !body.has(gitWork) {
+		return nil
+	}
+	if who == 0 || who <= 2 && body[0].says("let") {
+		rest := body[who+1:]
+		if rest.has(obliging) || body[0].low == "developers" {
+			return nil
+		}
+		if rest = rest.skip(people, modals, copulas, adverbs, takingOn, determiners, reviewing, conjunctions); rest.at(0).is(gitWork) {
+			return rest
+		}
+		return nil
+	}
+	link := body[:who].skip(leaving, determiners)
+	work := len(link) - len(link.skip(gitWork, conjunctions))
+	if work > 0 && link[work:].only(copulas, modals, adverbs, takingOn, prepositions, determiners) && (body[0].is(leaving) || link.has(copulas)) {
+		return link[:work]
+	}
+	return nil
+}
+
+var (
+	obliging  = words("must should shall")
+	reviewing = verbs("review")
+)

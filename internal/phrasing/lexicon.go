@@ -1,0 +1,127 @@
+package phrasing
+
+import (
+	"strings"
+	"sync"
+)
+
+// A vocabulary is a list of words and phrases. Declaring one enters it in the
+// lexicon, so that one look-up tells every list that a token belongs to.
+//
+// A list is separated by spaces, and "+" joins the words of a phrase. The
+// tokeniser makes one token of a phrase, written with spaces or with hyphens.
+type vocabulary uint8
+
+type declaration struct {
+	list    string
+	inflect func(string) []string
+}
+
+var declared []declaration
+
+func declare(list string, inflect func(string) []string) vocabulary {
+	declared = append(declared, declaration{list, inflect})
+	return vocabulary(len(declared) - 1)
+}
+
+func words(list string) vocabulary { return declare(list, func(string) []string { return nil }) }
+func nouns(list string) vocabulary { return declare(list, plural) }
+func verbs(list string) vocabulary { return declare(list, conjugate) }
+
+func plural(noun string) []string {
+	if stem, ok := strings.CutSuffix(noun, "y"); ok {
+		return []string{stem + "ies", noun + "s"}
+	}
+	if strings.HasSuffix(noun, "h") || strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "x") {
+		return []string{noun + "es"}
+	}
+	return []string{noun + "s"}
+}
+
+// conjugate also makes forms that English lacks, such as "editting", which do no harm.
+func conjugate(verb string) []string {
+	stem, last := strings.TrimSuffix(verb, "e"), verb[len(verb)-1:]
+	return append(plural(verb), stem+"ed", stem+"ing", verb+last+"ed", verb+last+"ing", strings.TrimSuffix(verb, "y")+"ied")
+}
+
+// An entry is what the lexicon knows of a word or phrase.
+type entry struct {
+	lists [4]uint64 // a bit for each vocabulary
+	base  string    // the form in which it was declared
+	opens bool      // a longer phrase starts with it
+}
+
+func (e *entry) in(v vocabulary) bool { return e != nil && e.lists[v/64]&(1<<(v%64)) != 0 }
+
+var lexicon = sync.OnceValue(func() map[string]*entry {
+	all := make(map[string]*entry, 4096)
+	get := func(key string) *entry {
+		if all[key] == nil {
+			all[key] = new(entry)
+		}
+		return all[key]
+	}
+	for v, d := range declared {
+		enter := func(key, base string) {
+			e := get(key)
+			e.lists[v/64] |= 1 << (v % 64)
+			if e.base == "" || key != base {
+				e.base = base
+			}
+		}
+		for item := range strings.FieldsSeq(d.list) {
+			base := strings.ReplaceAll(item, "+", " ")
+			for _, form := range append(d.inflect(base), base) {
+				enter(form, base)
+				for i := range len(form) {
+					if form[i] == ' ' {
+						get(form[:i]).opens = true
+						enter(strings.ReplaceAll(form, " ", "-"), base)
+					}
+				}
+			}
+		}
+	}
+	return all
+})
+
+// A set is a few words separated by spaces, for use where no token is at hand.
+type set string
+
+func (s set) has(word string) bool {
+	for member := range strings.FieldsSeq(string(s)) {
+		if member == word {
+			return true
+		}
+	}
+	return false
+}
+
+// A table finds the row that a token names.
+type table[Row any] struct {
+	vocabulary
+	rows  []Row
+	names func(*Row) set
+}
+
+func newTable[Row any](kind func(string) vocabulary, names func(*Row) set, rows []Row) table[Row] {
+	lists := make([]string, len(rows))
+	for i := range rows {
+		lists[i] = string(names(&rows[i]))
+	}
+	return table[Row]{kind(strings.Join(lists, " ")), rows, names}
+}
+
+// row returns the first row that has the token among its names, or nil.
+func (tb *table[Row]) row(t token) *Row {
+	if !t.names(tb.vocabulary) {
+		return nil
+	}
+	name := strings.ReplaceAll(t.entry.base, " ", "+")
+	for i := range tb.rows {
+		if names := tb.names(&tb.rows[i]); names.has(name) || names.has(t.low) {
+			return &tb.rows[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package phrasing
+
+import (
+	"slices"
+
+	"github.com/heed/heed/data"
+)
+
+var (
+	updating = verbs(`update add document record bump regenerate append prepend note log include mirror reflect edit change write list
+		describe commit refresh sync`)
+	changing = verbs("change edit modify modification touch update add alter remove rename create make made")
+	obliges  = verbs("require need accompany come+with comes+with get must+have go+with goes+with")
+	// everyChange are the words of an occasion that any change meets.
+	everyChange = nouns(`change pr pull+request commit code source user+facing user+visible notable behavior behaviour feature fix bug bugfix
+		new significant task work functional visible public entry line file make making`)
+	inSync     = words("in+sync together alongside in+step")
+	changelogs = nouns("changelog change+log")
+	changesets = nouns("changeset")
+)
+
+func readCompanion(r *rule, c *clause) Reading {
+	when, require := companions(r, c)
+	require = slices.DeleteFunc(require, func(glob string) bool { return slices.Contains(when, glob) })
+	if len(when) == 0 || len(require) == 0 {
+		return Reading{}
+	}
+	unless := ""
+	if !c.banned {
+		unless = c.excuse()
+	}
+	return reading(data.PathRequiredWith, data.CheckerParams{When: when, Require: require}, unless)
+}
+
+func companions(r *rule, c *clause) (when, require []string) {
+	if c.banned { // "Never change X without updating Y"
+		if c.does(changing) && c.exception.at(0).says("without") && c.exception.has(updating) {
+			return trigger(c.object), companionsIn(c.exception)
+		}
+		return nil, nil
+	}
+	if head, tail := c.body.cut(obliges); len(tail) > 0 && (head.has(changing) || head.has(everyChange)) { // "Changes to X require Y"
+		return trigger(head), companionsIn(tail)
+	}
+	if head, tail := c.body.cut(modals); tail.has(updating) && head.has(everyChange) && len(c.conditions) == 0 { // "Every PR must update Y"
+		return trigger(head), companionsIn(tail)
+	}
+	if both := pathsIn(c.body); len(both) == 2 && c.body.has(inSync) && len(c.conditions) == 0 && (commands(c.body) || c.body.has(modals)) {
+		return both[1:], both[:1] // "Keep Y in sync with X"
+	}
+	if !c.does(updating) && !c.body.has(inSync) && !c.body.says("up to date") || len(commandsIn(c.body, false)) > 0 {
+		return nil, nil
+	}
+	if require = companionsIn(c.object); len(require) == 0 {
+		return nil, nil
+	}
+	for _, occasion := range c.conditions {
+		if occasion.has(changing) || occasion.has(finishing) {
+			return trigger(occasion[1:]), require
+		}
+		return nil, nil
+	}
+	for i, t := range c.object { // "Update Y for every change to X"
+		if rest := c.object[i+1:]; (t.says("for") || t.says("with") || t.says("on") || t.says("in")) && rest.has(everyChange) && len(companionsIn(c.object[:i])) > 0 {
+			return trigger(rest), companionsIn(c.object[:i])
+		}
+	}
+	if len(r.LeadIn) > 0 && r.around[0].at(0).is(conditions) && r.around[0].has(changing) && len(pathsIn(r.around[0])) > 0 {
+		return pathsIn(r.around[0]), require
+	}
+	if c.object.has(determiners) && c.object.has(deeds) && isLog(require) && !r.context().has(releasing) { // "Record every change in Y"
+		return anyFiles, require
+	}
+	return nil, nil
+}
+
+var (
+	releasing = verbs("release publish")
+	_         = words("up+to+date")
+)
+
+func isLog(globs []string) bool {
+	return len(globs) == 1 && set("CHANGELOG.md CHANGELOG* CHANGES.md CHANGES.rst CHANGELOG.rst NEWS.md HISTORY.md .changeset/").has(globs[0])
+}
+
+func companionsIn(s span) []string {
+	switch globs := pathsIn(s); {
+	case len(globs) > 0:
+		return globs
+	case s.has(changelogs):
+		return []string{"CHANGELOG*"}
+	case s.has(changesets):
+		return []string{".changeset/"}
+	}
+	return nil
+}
+
+// trigger returns the files whose change an occasion speaks of.
+func trigger(occasion span) []string {
+	if globs := filesIn(occasion); len(globs) > 0 {
+		return globs
+	}
+	if occasion.only(everyChange, changing, finishing, determiners, addressees, conjunctions, punctuation, prepositions, adverbs, copulas) {
+		return anyFiles
+	}
+	return nil
+}
