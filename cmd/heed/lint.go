@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heed/heed/internal/agents"
+	"github.com/heed/heed/internal/atomicfile"
+	"github.com/heed/heed/internal/lint"
+	"github.com/heed/heed/internal/suggest"
+)
+
+var lintFormats = map[string]func(*lint.Report, io.Writer) error{
+	"text": (*lint.Report).WriteText, "json": (*lint.Report).WriteJSON, "sarif": (*lint.Report).WriteSARIF,
+}
+
+func lintCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lint [DIR]",
+		Short: "Find broken imports, contradictions and rules that an agent never loads",
+		Long: `Lint checks a repository's instruction files, with no model and no network: broken imports,
+rules that an agent never loads, contradictions, duplicates, bans that offer no alternative,
+and a rules file that has drifted. It exits 1 if it finds an error.`,
+		Example: `  heed lint
+  heed lint --agent codex --agent gemini --strict
+  heed lint --sarif --badge badge.json > lint.sarif`,
+		Args: args(0, 1),
+	}
+	rulesPath := cmd.Flags().String("rules", "", "the rules `file` to check for drift (default DIR/.heed/rules.yaml)")
+	agentIDs := cmd.Flags().StringSlice("agent", nil, "an `agent` that must load every rule (default: those with files in DIR)")
+	strict := cmd.Flags().Bool("strict", false, "exit 1 on warnings too")
+	format := cmd.Flags().String("format", "text", "text, json or sarif")
+	asJSON := jsonFlag(cmd)
+	asSARIF := cmd.Flags().Bool("sarif", false, "print a SARIF 2.1.0 log")
+	badge := cmd.Flags().String("badge", "", "also write a shields.io endpoint `file`")
+	cmd.MarkFlagsMutuallyExclusive("format", "json", "sarif")
+	cmd.RunE = func(cmd *cobra.Command, given []string) error {
+		switch {
+		case *asJSON:
+			*format = "json"
+		case *asSARIF:
+			*format = "sarif"
+		case lintFormats[*format] == nil:
+			return fmt.Errorf("unknown format %q; %s", *format, suggest.Hint(*format, slices.Sorted(maps.Keys(lintFormats))))
+		}
+		dir := append(given, ".")[0]
+		opts, err := lintOptions(dir, *rulesPath, *agentIDs)
+		if err != nil {
+			return err
+		}
+		report, err := lint.Dir(dir, opts)
+		if err != nil {
+			return err
+		}
+		if *badge != "" {
+			if err := atomicfile.Write(*badge, report.WriteBadge); err != nil {
+				return err
+			}
+		}
+		if err := lintFormats[*format](report, cmd.OutOrStdout()); err != nil {
+			return err
+		}
+		if report.Errors > 0 || *strict && report.Warnings > 0 {
+			return errFinding
+		}
+		return nil
+	}
+	return cmd
+}
+
+func lintOptions(dir, rulesPath string, agentIDs []string) (opts lint.Options, err error) {
+	for _, id := range agentIDs {
+		agent, err := agents.Lookup(id)
+		if err != nil {
+			return opts, err
+		}
+		opts.Agents = append(opts.Agents, agent)
+	}
+	if opts.RulesPath = filepath.ToSlash(rulesPath); rulesPath == "" {
+		opts.RulesPath, rulesPath = lint.DefaultRulesPath, filepath.Join(dir, lint.DefaultRulesPath)
+		if _, err := os.Stat(rulesPath); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			return opts, nil
+		}
+	}
+	opts.Rules, err = readRules(rulesPath)
+	return opts, err
+}

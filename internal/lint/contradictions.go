@@ -1,0 +1,55 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/heed/heed/internal/instructions"
+)
+
+// clashes find pairs of rules that can't both be followed, wherever they apply.
+var clashes = []struct {
+	find        func(rules []*rule, report func(a, b *rule, why string))
+	withRemarks bool
+}{{forbiddenCommands, false}, {protectedPaths, false}, {rivalChoices, true}, {opposites, false}}
+
+func contradictions(s *subject) []Finding {
+	var found []Finding
+	// Mirrored files would give each pair four times.
+	seen := map[[2]string]bool{}
+	for _, clash := range clashes {
+		rules := slices.Clone(s.rules)
+		if clash.withRemarks {
+			rules = append(rules, s.remarks...)
+		}
+		clash.find(slices.DeleteFunc(rules, func(r *rule) bool { return r.excepted }), func(a, b *rule, why string) {
+			pair := [2]string{min(a.key, b.key), max(a.key, b.key)}
+			if a.key == b.key || seen[pair] || !together(a, b) {
+				return
+			}
+			seen[pair] = true
+			if a.File > b.File || a.File == b.File && a.Line > b.Line {
+				a, b = b, a
+			}
+			found = append(found, Finding{
+				Place: b.Place, Related: []Place{a.Place},
+				Message: fmt.Sprintf("%s contradicts %s (%s): %s", quote(b.text), quote(a.text), a.Place, why),
+				Fix:     "remove one of them, or say when each applies",
+			})
+		})
+	}
+	return found
+}
+
+// together reports whether two rules hold at once, with neither giving way to the other.
+func together(a, b *rule) bool {
+	if a.file != b.file && (a.file.standsApart() || b.file.standsApart()) {
+		return false
+	}
+	return rivals(a.scope, b.scope) && a.section().prose && b.section().prose && slices.Equal(a.section().words, b.section().words)
+}
+
+// standsApart reports whether a file is meant to overrule others, or is read only on request.
+func (f *file) standsApart() bool {
+	return f.Kind == instructions.AgentsOverride || f.Kind == instructions.ClaudeLocal || f.Activation == instructions.OnRequest
+}

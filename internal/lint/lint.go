@@ -1,0 +1,180 @@
+// Package lint finds faults in a repository's instructions without a model.
+//
+// It stays silent where it can't be sure: two rules that might be an exception
+// to one another are not a contradiction. docs/lint.md lists the checks.
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/internal/agents"
+	"github.com/heed/heed/internal/extract"
+	"github.com/heed/heed/internal/instructions"
+)
+
+// DefaultRulesPath is where a repository keeps its rules file.
+const DefaultRulesPath = ".heed/rules.yaml"
+
+// Options add to what is linted.
+type Options struct {
+	// Rules is the rules file to compare with the instructions, if there is
+	// one, and RulesPath the name that findings give it.
+	Rules     *data.Rules
+	RulesPath string
+	// Agents must load every rule. Without any, those that the repository has files for.
+	Agents []*agents.Agent
+}
+
+// A Report is all that was found in one repository.
+type Report struct {
+	Files     int       `json:"files"`
+	Rules     int       `json:"rules"`
+	Checkable int       `json:"checkable"`
+	Agents    []string  `json:"agents"`
+	Errors    int       `json:"errors"`
+	Warnings  int       `json:"warnings"`
+	Notes     int       `json:"notes"`
+	Findings  []Finding `json:"findings"` // the gravest first, then by place
+}
+
+// A Finding is one fault.
+type Finding struct {
+	Code     string   `json:"code"`
+	Severity Severity `json:"severity"`
+	Place
+	Message string  `json:"message"`
+	Fix     string  `json:"fix"`
+	Related []Place `json:"related,omitempty"`
+}
+
+// A Place is a span of a file, or with no lines the whole of it.
+type Place struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	EndLine int    `json:"end_line,omitempty"`
+}
+
+func (p Place) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Severity is spelt as SARIF's level.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// A test is one check. A finding that names no severity takes its test's.
+type test struct {
+	code     string
+	severity Severity
+	summary  string
+	run      func(*subject) []Finding
+}
+
+var tests = []test{
+	{"drift", Error, "The rules file no longer matches the instruction files", drift},
+	{"broken-import", Error, "An @import leads to no file", problems(instructions.BrokenImport)},
+	{"outside-import", Error, "An @import leads out of the repository", problems(instructions.OutsideImport)},
+	{"import-cycle", Warning, "A file imports itself, directly or through others", problems(instructions.ImportCycle)},
+	{"broken-link", Error, "A link dangles, loops or leaves the repository", problems(instructions.BrokenLink)},
+	{"unreadable", Error, "An instruction file is binary, too large or unreadable", problems(instructions.Unreadable)},
+	{"misnamed", Warning, "An instruction file's name is in the wrong letter case", problems(instructions.Misnamed)},
+	{"bad-glob", Warning, "A glob in front matter is invalid", problems(instructions.BadGlob)},
+	{"truncated", Warning, "An agent cuts a file short", truncated},
+	{"not-loaded", Warning, "An agent never loads some rules", notLoaded},
+	{"contradiction", Error, "Two rules can't both be followed", contradictions},
+	{"duplicate", Warning, "A rule is stated twice", duplicates},
+	{"mirror", Note, "A file repeats another", mirrors},
+	{"no-alternative", Note, "A rule forbids without saying what to do instead", noAlternative},
+}
+
+// A subject is the repository under test.
+type subject struct {
+	Options
+	fsys    fs.FS
+	repo    *instructions.Repo
+	changes extract.Changes // from the rules file to the instructions
+	files   []*file         // as in repo.Files
+	rules   []*rule         // by file and line
+	remarks []*rule         // short list items that give no order, such as "Indentation: tabs"
+	readers []*reader
+}
+
+// Dir lints the repository in a folder.
+func Dir(dir string, opts Options) (*Report, error) {
+	repo, err := instructions.FindDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(repo.Files) == 0 && len(repo.Problems) == 0 && opts.Rules == nil {
+		return nil, fmt.Errorf("%s has no instruction file, such as AGENTS.md or CLAUDE.md; name the repository's root", dir)
+	}
+	return run(os.DirFS(dir), repo, opts), nil
+}
+
+func run(fsys fs.FS, repo *instructions.Repo, opts Options) *Report {
+	s := &subject{Options: opts, fsys: fsys, repo: repo}
+	fresh, skipped := extract.Repo(repo)
+	rules := s.corrected(fresh)
+	s.readRules(rules, skipped)
+	s.findReaders()
+
+	report := &Report{Files: len(repo.Files), Rules: len(rules), Agents: []string{}, Findings: []Finding{}}
+	for _, r := range rules {
+		if r.Status == data.Active {
+			report.Checkable++
+		}
+	}
+	for _, r := range s.readers {
+		report.Agents = append(report.Agents, r.ID)
+	}
+	tally := map[Severity]*int{Error: &report.Errors, Warning: &report.Warnings, Note: &report.Notes}
+	for _, t := range tests {
+		for _, f := range t.run(s) {
+			f.Code, f.Severity = t.code, cmp.Or(f.Severity, t.severity)
+			*tally[f.Severity]++
+			report.Findings = append(report.Findings, f)
+		}
+	}
+	order := []Severity{Error, Warning, Note}
+	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
+		return cmp.Or(slices.Index(order, a.Severity)-slices.Index(order, b.Severity), cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
+	return report
+}
+
+// fold keeps one file's findings from burying the rest: past a few, the last
+// one shown stands for the others.
+func fold(found []Finding, most int) []Finding {
+	if len(found) <= most {
+		return found
+	}
+	last := &found[most-1]
+	last.Message += fmt.Sprintf(" (and likewise %d more in this file)", len(found)-most)
+	for _, f := range found[most:] {
+		last.Related = append(last.Related, f.Place)
+	}
+	return found[:most]
+}
+
+const mostPerFile = 5
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,51 @@
+package lint
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/heed/heed/internal/plaintext"
+)
+
+// WriteText writes the findings as a compiler would, and a summary.
+func (r *Report) WriteText(w io.Writer) error {
+	var b strings.Builder
+	for _, f := range r.Findings {
+		fmt.Fprintf(&b, "%s: %s: %s [%s]\n    fix: %s\n", plaintext.Line(f.String()), f.Severity, plaintext.Line(f.Message), f.Code, plaintext.Line(f.Fix))
+	}
+	found := "No findings"
+	if len(r.Findings) > 0 {
+		found = fmt.Sprintf("\n%s, %s and %s", count(r.Errors, "error"), count(r.Warnings, "warning"), count(r.Notes, "note"))
+	}
+	fmt.Fprintf(&b, "%s in %s with %s (%d checkable).\n", found, count(r.Files, "file"), count(r.Rules, "rule"), r.Checkable)
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// WriteJSON writes the report as one object.
+func (r *Report) WriteJSON(w io.Writer) error { return writeJSON(w, r) }
+
+// WriteBadge writes a shields.io endpoint file.
+func (r *Report) WriteBadge(w io.Writer) error {
+	message, color := fmt.Sprintf("%d checkable", r.Checkable), "blue"
+	switch {
+	case r.Errors > 0:
+		message, color = count(r.Errors, "error"), "red"
+	case r.Warnings > 0:
+		message, color = message+", "+count(r.Warnings, "warning"), "yellow"
+	}
+	return writeJSON(w, struct {
+		SchemaVersion int    `json:"schemaVersion"`
+		Label         string `json:"label"`
+		Message       string `json:"message"`
+		Color         string `json:"color"`
+	}{1, "AGENTS.md rules", message, color})
+}
+
+func writeJSON[T any](w io.Writer, value T) error {
+	enc := json.NewEncoder(w)
+	enc.SetIndent("", "  ")
+	return enc.Encode(value)
+}

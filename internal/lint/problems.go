@@ -1,0 +1,26 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/heed/heed/internal/instructions"
+)
+
+// problems reports what kept instructions from being read.
+func problems(fault instructions.Fault) func(*subject) []Finding {
+	return func(s *subject) []Finding {
+		var found []Finding
+		for _, p := range s.repo.Problems {
+			if p.Fault != fault {
+				continue
+			}
+			f := Finding{Place: Place{p.File, p.Line, p.Line}, Message: p.Cause, Fix: p.Fix}
+			// Importing from a home folder is a documented way to add personal rules.
+			if fault == instructions.OutsideImport && strings.HasPrefix(p.Tried, "~") {
+				f.Severity = Warning
+			}
+			found = append(found, f)
+		}
+		return found
+	}
+}
