@@ -111,6 +111,9 @@ func (s *nameSet) add(names ...string) {
 // oneOf reports whether a word is in a list separated by spaces. Tables are kept
 // as such constants so that a program does no work for them when it starts.
 func oneOf(word, list string) bool {
+	if !strings.Contains(list, word) { // nearly always, and much quicker than splitting
+		return false
+	}
 	for item := range strings.FieldsSeq(list) {
 		if item == word {
 			return true
