@@ -66,7 +66,7 @@ func Init(dir string, rules *data.Rules) (*Planned, error) {
 	p := &Planned{File: filepath.Join(dir, planFile)}
 	old, err := textfile.Read(p.File, yamlfile.MaxBytes)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), err == nil && isSealed(old) && isAbsent(filepath.Join(dir, lockFile)):
+	case errors.Is(err, fs.ErrNotExist), err == nil && isSealed(old) && !hasResults(dir):
 		plan := planOf(active)
 		if p.Written = !bytes.Equal(plan, old); p.Written {
 			return p, atomicfile.WriteBytes(p.File, plan)
@@ -91,6 +91,8 @@ func isAbsent(path string) bool {
 	_, err := os.Lstat(path)
 	return errors.Is(err, fs.ErrNotExist)
 }
+
+func hasResults(dir string) bool { return len((&Study{folder: os.DirFS(dir)}).summaryFiles()) > 0 }
 
 func without(ids, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(others, id) })

@@ -118,7 +118,7 @@ func extractFrom(cmd *cobra.Command, args []string) (*extraction, error) {
 		case extract.NotEnglish:
 			foreignLines += s.EndLine - s.Line + 1
 		case extract.TooLong:
-			note(cmd, "warning: %s:%d: not read, being %s; break the line up", s.File, s.Line, s.Why)
+			note(cmd, "warning: %s: not read, being %s; break it up", linesIn(s.File, s.Line, s.EndLine), s.Why)
 		}
 	}
 	if foreignRules+foreignLines > 0 {

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,9 +20,10 @@ var (
 
 // words returns the words of a text, in lower case.
 func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(text, "’", "'")), func(c rune) bool {
+	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
+	return slices.AppendSeq(make([]string, 0, len(text)/4+1), strings.FieldsFuncSeq(text, func(c rune) bool {
 		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '\''
-	})
+	}))
 }
 
 func hasAny(words []string, set map[string]bool) bool {
@@ -70,6 +72,19 @@ var (
 	empty = wordSet("do not this these that those the following things it ever and or don't don'ts do's list use run edit modify touch commit")
 )
 
+// maxContext bounds each text that is read again with every statement below it.
+const maxContext = 300
+
+// under adds a lead-in. Of a long one, the last sentence is what leads in.
+func under(lead []string, text string) []string {
+	if len(text) > maxContext {
+		if text = lastSentence(text); len(text) > maxContext {
+			text = clip(text, maxContext) + ":"
+		}
+	}
+	return append(slices.Clip(lead), text)
+}
+
 // standalone returns a statement's text with as much of what leads up to it as it needs.
 func standalone(s phrasing.Statement, withCode bool) string {
 	text := s.Text
@@ -79,17 +94,16 @@ func standalone(s phrasing.Statement, withCode bool) string {
 	if withCode {
 		text += " " + quoteCode(s.Code)
 	}
-	alone := phrasing.Directive(phrasing.Statement{Text: s.Text})
-	for i := len(s.LeadIn) - 1; i >= 0; i-- {
-		lead := lastSentence(s.LeadIn[i])
-		if bearsOn(lead) && isLeadIn(lead) || !alone {
-			if text = join(lead, text); bearsOn(lead) {
-				return text
-			}
-			alone = true
+	for i, lead := range slices.Backward(s.LeadIn) {
+		lead = lastSentence(lead)
+		if isLeadIn(lead) && bearsOn(lead) {
+			return join(lead, text)
+		}
+		if i == len(s.LeadIn)-1 && !hasAny(firstWord(s.Text), openers) && !phrasing.Directive(phrasing.Statement{Text: s.Text}) {
+			text = join(lead, text)
 		}
 	}
-	if n := len(s.Headings); n > 0 && bearsOn(s.Headings[n-1]) && isLeadIn(s.Headings[n-1]) && !hasAny(firstWord(s.Text), orders) {
+	if n := len(s.Headings); n > 0 && isLeadIn(s.Headings[n-1]) && bearsOn(s.Headings[n-1]) && !hasAny(firstWord(s.Text), orders) {
 		return join(s.Headings[n-1], text)
 	}
 	return text
@@ -113,10 +127,12 @@ func lastSentence(text string) string {
 // bearsOn reports whether a heading or a lead-in changes the meaning of its items.
 func bearsOn(lead string) bool {
 	w := words(lead)
-	return len(w) > 0 && (conditions[w[0]] || hasAny(w, modals)) || strings.ContainsAny(lead, "❌🚫⛔")
+	return len(w) > 0 && (conditions[w[0]] || hasAny(w, modals)) || !isASCII(lead) && strings.ContainsAny(lead, "❌🚫⛔")
 }
 
-func join(lead, text string) string { return clip(strings.TrimRight(lead, ":：.… "), 200) + ": " + text }
+func join(lead, text string) string {
+	return clip(strings.TrimRight(lead, ":：.… "), 200) + ": " + text
+}
 
 func clip(text string, most int) string {
 	if len(text) <= most {

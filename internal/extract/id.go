@@ -16,18 +16,17 @@ const maxSlug = 36
 // essence is what identifies a text: not its spacing, case, backticks, kind of quotes or final stop.
 func essence(text string) string {
 	return strings.TrimRight(strings.Map(func(c rune) rune {
-		switch {
-		case unicode.IsSpace(c), strings.ContainsRune("`'\"‘’“”", c):
+		switch c {
+		case ' ', '\t', '\n', '`', '\'', '"', '‘', '’', '“', '”':
 			return -1
-		default:
-			return unicode.ToLower(c)
 		}
+		return unicode.ToLower(c)
 	}, text), ".!;。")
 }
 
 func slug(text string) string {
 	var out []byte
-	for _, word := range words(clip(text, 4*maxSlug)) {
+	for _, word := range words(clip(text, 2*maxSlug)) {
 		if word = strings.ReplaceAll(word, "'", ""); word == "" || !isASCII(word) {
 			continue
 		}

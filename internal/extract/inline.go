@@ -93,7 +93,7 @@ func unescape(text []byte) []byte {
 		text = util.UnescapePunctuations(text)
 	}
 	if bytes.IndexByte(text, '&') >= 0 && bytes.IndexByte(text, ';') >= 0 {
-		text = []byte(oddSpaces(html.UnescapeString(string(text))))
+		text = []byte(tidy(html.UnescapeString(string(text))))
 	}
 	return text
 }

@@ -23,7 +23,7 @@ var tongues = []tongue{
 	{name: "Russian and Ukrainian", markers: "не всегда никогда нельзя надо нужно завжди ніколи", stems: "должн должен обязательн запрещ используй использовать избега следует следуй запускай йте повин заборон"},
 	{name: "Arabic, Hebrew, Hindi and Thai", markers: "لا يجب استخدم تجنب אל אסור חובה תמיד", stems: "हमेशा चाहिए करें ห้าม ต้อง อย่า"},
 	{
-		name: "Spanish", common: "el la los las del que para por una con es en de se al antes siempre nunca debe usa hagas archivos",
+		name: "Spanish", common: "el la los las del que para por una con es en de se antes siempre nunca debe usa hagas archivos",
 		markers: "no nunca siempre debe debes deben usa usar utiliza utilizar evita evitar prohibido obligatorio ejecuta ejecutar asegúrate mantén",
 	},
 	{
@@ -70,6 +70,9 @@ func indexTongues() (common, markers map[string]bool, stems []string) {
 
 // language reports whether a text's prose is not English, and if so whether it looks like an instruction.
 func language(text string) (foreign, directive bool) {
+	if isASCII(text) && isPlainlyEnglish(text) {
+		return false, false
+	}
 	var latin, other, native, borrowed int
 	marked, inCode := false, true
 	for part := range strings.SplitSeq(text, "`") {
@@ -105,6 +108,20 @@ func language(text string) (foreign, directive bool) {
 		marked = marked || strings.HasPrefix(lower, "use ")
 	}
 	return true, marked
+}
+
+// isPlainlyEnglish settles most text quickly: another language would show a common word between spaces.
+func isPlainlyEnglish(text string) bool {
+	for word := range strings.SplitSeq(text, " ") {
+		if word == "the" || word == "and" {
+			return true
+		}
+		if foreignWords[word] {
+			return false
+		}
+	}
+	first, _, _ := strings.Cut(text, " ")
+	return !foreignWords[strings.ToLower(first)]
 }
 
 // endsWord keeps paths and names such as de-DE whole.

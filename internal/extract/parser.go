@@ -14,7 +14,7 @@ import (
 
 const (
 	maxDepth          = 32 // of lists, items and quotes; deeper markers are text
-	maxParagraphBytes = 4 << 10
+	maxParagraphBytes = 2 << 10
 )
 
 // markdown is GitHub's dialect but for HTML. People wrap Markdown in tags such
@@ -43,7 +43,6 @@ var markdown = parser.NewParser(
 	parser.WithParagraphTransformers(
 		util.Prioritized(bounded{}, 100),
 	),
-	parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 )
 
 // shallow stops containers from nesting without bound.
@@ -123,6 +122,9 @@ type inlineTags struct{ parser.InlineParser }
 func (t inlineTags) Parse(parent ast.Node, r text.Reader, pc parser.Context) ast.Node {
 	line, at := r.PeekLine()
 	if bytes.HasPrefix(line, []byte("<!--")) {
+		if end := parent.Lines().At(parent.Lines().Len() - 1).Stop; !bytes.Contains(r.Source()[at.Start:max(end, at.Stop)], []byte("-->")) {
+			return nil
+		}
 		return t.InlineParser.Parse(parent, r, pc)
 	}
 	found := tag.Find(line)

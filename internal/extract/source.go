@@ -4,16 +4,19 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// The parser's time grows faster than the text on lines past these limits.
+// These limits keep the time and memory for any file in bounds.
 const (
+	maxLines      = 200_000 // that aren't blank
 	maxLineBytes  = 16 << 10
 	maxLineMarkup = 600
 )
 
-// TooLong is why a line was not read at all.
-var TooLong = fmt.Sprintf("past the limit of %d KB or %d markup characters a line", maxLineBytes>>10, maxLineMarkup)
+// TooLong is why lines were not read at all.
+var TooLong = fmt.Sprintf("past the limit of %d lines a file, or of %d KB or %d markup characters a line", maxLines, maxLineBytes>>10, maxLineMarkup)
 
 // A span is a range of lines, counted from 1, ends included.
 type span struct{ first, last int }
@@ -52,8 +55,17 @@ func (s *source) body() []string {
 		s.mark(span{first + 1, last + 1}, why)
 		clear(lines[first : last+1])
 	}
+	filled := 0
 	for i, line := range lines {
-		if lines[i] = oddSpaces(line); isOverLimit(line) {
+		if hasText(line) {
+			filled++
+		}
+		if filled > maxLines {
+			drop(i, len(lines)-1, TooLong)
+			lines = lines[:i]
+			break
+		}
+		if lines[i] = tidy(line); isOverLimit(line) {
 			drop(i, i, TooLong)
 		}
 	}
@@ -71,12 +83,12 @@ func (s *source) body() []string {
 
 var spaceReplacer = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u3000", " ", "\u200b", "", "\ufeff", "")
 
-// oddSpaces undoes what pasting from a web page leaves, which would hide a bullet from the parser.
-func oddSpaces(line string) string {
+// tidy composes accents, and undoes the odd spaces of pasted text, which would hide a bullet from the parser.
+func tidy(line string) string {
 	if isASCII(line) {
 		return line
 	}
-	return spaceReplacer.Replace(line)
+	return norm.NFC.String(spaceReplacer.Replace(line))
 }
 
 func isASCII(text string) bool {
@@ -178,8 +190,11 @@ func (s *source) skipped(file string) []Skipped {
 		if why == taken || !hasText(s.lines[i]) {
 			continue
 		}
-		for i+1 < len(s.lines) && s.why[i+1] == why && hasText(s.lines[i+1]) {
+		for i+1 < len(s.lines) && s.why[i+1] == why && (why != "" || hasText(s.lines[i+1])) {
 			i++
+		}
+		for !hasText(s.lines[i]) {
+			i--
 		}
 		if why == "" {
 			why = markup

@@ -161,7 +161,7 @@ func (e *extractor) setSections(sections []section) {
 	e.sections, e.headings = sections, nil
 	for _, s := range sections {
 		if s.title != "" {
-			e.headings = append(e.headings, s.title)
+			e.headings = append(e.headings, clip(s.title, maxContext))
 		}
 	}
 }
@@ -237,7 +237,7 @@ func (d *document) paragraph(n ast.Node, lead []string) ast.Node {
 			if c.LeadIn = lead; !d.takeCheckable(c) {
 				d.source.mark(s.span, leadIn)
 			}
-			within, before = append(slices.Clip(lead), s.text), ""
+			within, before = under(lead, s.text), ""
 		default:
 			d.take(c)
 		}
@@ -267,7 +267,7 @@ func (d *document) withFollowers(c candidate, n ast.Node, lead []string) ast.Nod
 	// A lead-in is a rule if it says something by itself, or its items don't.
 	own := d.takeCheckable(c) || !isLeadIn(c.Text) && d.take(c)
 	rules := len(d.found)
-	d.items(next, append(slices.Clip(lead), c.Text))
+	d.items(next, under(lead, c.Text))
 	switch {
 	case own:
 	case len(d.found) == rules:
@@ -333,12 +333,14 @@ func (d *document) table(table ast.Node, lead []string) {
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		cells, line := make([]string, 0, row.ChildCount()), 0
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			if cells = append(cells, d.plain(cell)); line == 0 && cell.Lines().Len() > 0 {
+			if cells = append(cells, strings.ReplaceAll(d.plain(cell), `\|`, "|")); line == 0 && cell.Lines().Len() > 0 {
 				line = d.lineAt(cell.Lines().At(0).Start)
 			}
 		}
 		if row.Kind() == gfm.KindTableHeader {
-			columns = cells
+			for _, cell := range cells {
+				columns = append(columns, clip(cell, maxContext))
+			}
 			d.source.mark(span{line, line}, "table header")
 		} else if line > 0 {
 			c := d.candidate([]sentence{{text: strings.Join(cells, " | "), span: span{line, line}}}, lead)
