@@ -1,15 +1,10 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -52,12 +47,15 @@ and a rules file that has drifted. It exits 1 if it finds an error.`,
 		case lintFormats[*format] == nil:
 			return fmt.Errorf("unknown format %q; %s", *format, suggest.Hint(*format, slices.Sorted(maps.Keys(lintFormats))))
 		}
-		dir := append(given, ".")[0]
-		opts, err := lintOptions(dir, *rulesPath, *agentIDs)
-		if err != nil {
-			return err
+		opts := lint.Options{RulesPath: *rulesPath}
+		for _, id := range *agentIDs {
+			agent, err := agents.Lookup(id)
+			if err != nil {
+				return err
+			}
+			opts.Agents = append(opts.Agents, agent)
 		}
-		report, err := lint.Dir(dir, opts)
+		report, err := lint.Dir(append(given, ".")[0], opts)
 		if err != nil {
 			return err
 		}
@@ -75,22 +73,4 @@ and a rules file that has drifted. It exits 1 if it finds an error.`,
 		return nil
 	}
 	return cmd
-}
-
-func lintOptions(dir, rulesPath string, agentIDs []string) (opts lint.Options, err error) {
-	for _, id := range agentIDs {
-		agent, err := agents.Lookup(id)
-		if err != nil {
-			return opts, err
-		}
-		opts.Agents = append(opts.Agents, agent)
-	}
-	if opts.RulesPath = filepath.ToSlash(rulesPath); rulesPath == "" {
-		opts.RulesPath, rulesPath = lint.DefaultRulesPath, filepath.Join(dir, lint.DefaultRulesPath)
-		if _, err := os.Stat(rulesPath); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-			return opts, nil
-		}
-	}
-	opts.Rules, err = readRules(rulesPath)
-	return opts, err
 }

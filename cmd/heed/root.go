@@ -35,7 +35,7 @@ Exit codes: 0 fine, 1 a finding, 2 could not run, 130 interrupted.`,
 		commands []*cobra.Command
 	}{
 		{"Get results:", []*cobra.Command{reportCommand(), exportCommand()}},
-		{"Work with a repository's rules:", []*cobra.Command{extractCommand(), initCommand()}},
+		{"Work with a repository's rules:", []*cobra.Command{extractCommand(), initCommand(), lintCommand()}},
 		{"Make a study:", []*cobra.Command{newCommand(), importCommand(), surveyCommand()}},
 		{"Score runs:", []*cobra.Command{rescoreCommand(), auditCommand(), showCommand(), checkCommand()}},
 		{"Look after a study:", []*cobra.Command{statusCommand(), verifyCommand(), gcCommand()}},

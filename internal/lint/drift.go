@@ -19,27 +19,27 @@ func isExtracted(rules *data.Rules) bool {
 }
 
 // corrected returns the rules that the instructions now have, with the user's edits to them.
-func (s *subject) corrected(fresh *data.Rules) []data.Rule {
-	if s.Rules == nil || !isExtracted(s.Rules) {
-		return fresh.Rules
+func (s *subject) corrected() []data.Rule {
+	if s.saved == nil || !isExtracted(s.saved) {
+		return s.fresh.Rules
 	}
 	present := map[Place]bool{}
-	for _, r := range fresh.Rules {
+	for _, r := range s.fresh.Rules {
 		present[placeOf(r)] = true
 	}
 	var merged *data.Rules
-	merged, s.changes = extract.Merge(s.Rules, fresh)
+	merged, s.changes = extract.Merge(s.saved, s.fresh)
 	return slices.DeleteFunc(merged.Rules, func(r data.Rule) bool { return !present[placeOf(r)] })
 }
 
 func drift(s *subject) []Finding {
-	if s.Rules == nil {
+	if s.saved == nil {
 		return nil
 	}
 	unchanged := map[string]bool{}
 	var found []Finding
-	for _, source := range s.Rules.Sources {
-		if unchanged[source.File] = s.hasDigest(source); !unchanged[source.File] && !isExtracted(s.Rules) {
+	for _, source := range s.saved.Sources {
+		if unchanged[source.File] = s.hasDigest(source); !unchanged[source.File] && !isExtracted(s.saved) {
 			found = append(found, Finding{
 				Place: Place{File: source.File}, Message: "has changed since " + s.RulesPath + " was made from it",
 				Fix: "extract the rules again, with the tool that made that file",
@@ -47,7 +47,7 @@ func drift(s *subject) []Finding {
 		}
 	}
 	update := "run `heed extract`, which keeps your edits"
-	if s.RulesPath != DefaultRulesPath {
+	if s.RulesPath != defaultRulesPath {
 		update = "run `heed extract --out " + s.RulesPath + "`, which keeps your edits"
 	}
 	for _, kind := range []struct {
@@ -94,7 +94,7 @@ func (s *subject) hasDigest(source data.RuleSource) bool {
 // orphans returns the rules that extraction doesn't keep, and that quote a file which lacks their words.
 func (s *subject) orphans(unchanged map[string]bool) []data.Rule {
 	texts := map[string]string{}
-	return slices.DeleteFunc(slices.Clone(s.Rules.Rules), func(r data.Rule) bool {
+	return slices.DeleteFunc(slices.Clone(s.saved.Rules), func(r data.Rule) bool {
 		name := r.Source.File
 		if r.Extracted != "" || r.Origin == "user" || r.Status == data.Disabled || name == "" || unchanged[name] {
 			return true

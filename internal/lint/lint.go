@@ -6,25 +6,31 @@ package lint
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/heed/heed/data"
 	"github.com/heed/heed/internal/agents"
 	"github.com/heed/heed/internal/extract"
 	"github.com/heed/heed/internal/instructions"
+	"github.com/heed/heed/internal/rulesfile"
+	"github.com/heed/heed/internal/textfile"
+	"github.com/heed/heed/internal/yamlfile"
 )
 
-// DefaultRulesPath is where a repository keeps its rules file.
-const DefaultRulesPath = ".heed/rules.yaml"
+// defaultRulesPath is where a repository keeps its rules file.
+const defaultRulesPath = ".heed/rules.yaml"
 
 // Options add to what is linted.
 type Options struct {
-	// Rules is the rules file to compare with the instructions, if there is
-	// one, and RulesPath the name that findings give it.
-	Rules     *data.Rules
+	// RulesPath names the rules file to compare with the instructions. If it
+	// is empty, the repository's own is used if there is one.
 	RulesPath string
 	// Agents must load every rule. Without any, those that the repository has files for.
 	Agents []*agents.Agent
@@ -106,6 +112,9 @@ type subject struct {
 	Options
 	fsys    fs.FS
 	repo    *instructions.Repo
+	saved   *data.Rules // the rules file, or nil
+	fresh   *data.Rules
+	skipped []extract.Skipped
 	changes extract.Changes // from the rules file to the instructions
 	files   []*file         // as in repo.Files
 	rules   []*rule         // by file and line
@@ -115,24 +124,53 @@ type subject struct {
 
 // Dir lints the repository in a folder.
 func Dir(dir string, opts Options) (*Report, error) {
+	s := &subject{Options: opts, fsys: os.DirFS(dir)}
+	// Reading a rules file takes as long as all that can be done without it.
+	var reading errgroup.Group
+	reading.Go(func() error { return s.readSaved(dir) })
 	repo, err := instructions.FindDir(dir)
-	if err != nil {
+	if err == nil {
+		s.extract(repo)
+	}
+	if err := cmp.Or(err, reading.Wait()); err != nil {
 		return nil, err
 	}
-	if len(repo.Files) == 0 && len(repo.Problems) == 0 && opts.Rules == nil {
+	if len(repo.Files) == 0 && len(repo.Problems) == 0 && s.saved == nil {
 		return nil, fmt.Errorf("%s has no instruction file, such as AGENTS.md or CLAUDE.md; name the repository's root", dir)
 	}
-	return run(os.DirFS(dir), repo, opts), nil
+	return s.report(), nil
 }
 
-func run(fsys fs.FS, repo *instructions.Repo, opts Options) *Report {
-	s := &subject{Options: opts, fsys: fsys, repo: repo}
-	fresh, skipped := extract.Repo(repo)
-	rules := s.corrected(fresh)
-	s.readRules(rules, skipped)
+func (s *subject) readSaved(dir string) error {
+	path := s.RulesPath
+	if path == "" {
+		s.RulesPath, path = defaultRulesPath, filepath.Join(dir, defaultRulesPath)
+		info, err := os.Stat(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		if err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is not a regular file; remove it, or name another with --rules", path)
+		}
+	}
+	content, err := textfile.ReadBytes(path, yamlfile.MaxBytes)
+	if err == nil {
+		s.saved, err = rulesfile.Parse(path, content)
+	}
+	return err
+}
+
+func (s *subject) extract(repo *instructions.Repo) {
+	s.repo = repo
+	s.fresh, s.skipped = extract.Repo(repo)
+}
+
+func (s *subject) report() *Report {
+	rules := s.corrected()
+	s.readRules(rules)
 	s.findReaders()
 
-	report := &Report{Files: len(repo.Files), Rules: len(rules), Agents: []string{}, Findings: []Finding{}}
+	report := &Report{Files: len(s.repo.Files), Rules: len(rules), Agents: []string{}, Findings: []Finding{}}
 	for _, r := range rules {
 		if r.Status == data.Active {
 			report.Checkable++

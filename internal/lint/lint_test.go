@@ -24,7 +24,9 @@ func (files files) findings(t *testing.T, codes ...string) (places []string, mes
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range run(fsys, repo, Options{}).Findings {
+	s := &subject{fsys: fsys}
+	s.extract(repo)
+	for _, f := range s.report().Findings {
 		for _, code := range codes {
 			if f.Code == code {
 				places, messages = append(places, fmt.Sprint(f.Place, " ", code)), messages+f.Message+"\n"
@@ -100,15 +102,18 @@ func TestFindings(t *testing.T) {
 		"globs apart":                  {files{".cursor/rules/a.mdc": globs("*.ts") + npm, ".cursor/rules/b.mdc": globs("*.js") + pnpm}, "contradiction", nil},
 		"globs that cross": {
 			files{".cursor/rules/a.mdc": globs("*.ts") + npm, ".cursor/rules/b.mdc": globs("src/**") + pnpm},
-			"contradiction", []string{".cursor/rules/b.mdc:4 contradiction"},
+			"contradiction",
+			[]string{".cursor/rules/b.mdc:4 contradiction"},
 		},
 		"a mirror says nothing twice": {
 			files{"AGENTS.md": three + npm + pnpm, "CLAUDE.md": "# Claude\n" + three + npm + pnpm},
-			"contradiction duplicate mirror not-loaded", []string{"AGENTS.md:5 contradiction", "CLAUDE.md mirror"},
+			"contradiction duplicate mirror not-loaded",
+			[]string{"AGENTS.md:5 contradiction", "CLAUDE.md mirror"},
 		},
 		"duplicates": {
 			files{"AGENTS.md": three + "- never commit **secrets**\n", "a/AGENTS.md": "- Always write tests first.\n" + npm, "b/AGENTS.md": npm},
-			"duplicate mirror", []string{"AGENTS.md:4 duplicate", "a/AGENTS.md:1 duplicate"},
+			"duplicate mirror",
+			[]string{"AGENTS.md:4 duplicate", "a/AGENTS.md:1 duplicate"},
 		},
 		"hidden by CLAUDE.md":   {files{"AGENTS.md": three, "CLAUDE.md": "# Notes\n"}, "not-loaded", []string{"AGENTS.md:1 not-loaded"}},
 		"imported by CLAUDE.md": {files{"AGENTS.md": three, "CLAUDE.md": "@AGENTS.md\n", "api/AGENTS.md": "# API\n"}, "not-loaded", nil},
@@ -117,7 +122,8 @@ func TestFindings(t *testing.T) {
 		},
 		"bans": {
 			files{"AGENTS.md": "- Never use `var`.\n\n- Never use npm; use pnpm.\n- Never commit secrets.\n- Don't use mocks.\n- Instead, write fakes.\n"},
-			"no-alternative", []string{"AGENTS.md:1 no-alternative"},
+			"no-alternative",
+			[]string{"AGENTS.md:1 no-alternative"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

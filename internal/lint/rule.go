@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/heed/heed/data"
-	"github.com/heed/heed/internal/extract"
 	"github.com/heed/heed/internal/instructions"
 )
 
@@ -30,7 +29,7 @@ type rule struct {
 	excepted bool
 }
 
-func (s *subject) readRules(rules []data.Rule, skipped []extract.Skipped) {
+func (s *subject) readRules(rules []data.Rule) {
 	byPath := map[string]*file{}
 	for i := range s.repo.Files {
 		f := &file{File: &s.repo.Files[i], lines: strings.Split(s.repo.Files[i].Text, "\n")}
@@ -61,7 +60,7 @@ func (s *subject) readRules(rules []data.Rule, skipped []extract.Skipped) {
 		slices.SortStableFunc(f.rules, func(a, b *rule) int { return a.Line - b.Line })
 		s.rules = append(s.rules, f.rules...)
 	}
-	for _, span := range skipped {
+	for _, span := range s.skipped {
 		f := byPath[span.File]
 		for n := span.Line; n <= span.EndLine; n++ {
 			if line := f.line(n); len(line) < maxRemark && (strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ")) {
