@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -47,6 +48,7 @@ and a rules file that has drifted. It exits 1 if it finds an error.`,
 		case lintFormats[*format] == nil:
 			return fmt.Errorf("unknown format %q; %s", *format, suggest.Hint(*format, slices.Sorted(maps.Keys(lintFormats))))
 		}
+		debug.SetGCPercent(400) // a run is too short for collecting to pay
 		opts := lint.Options{RulesPath: *rulesPath}
 		for _, id := range *agentIDs {
 			agent, err := agents.Lookup(id)
