@@ -170,10 +170,10 @@ func ruleLines(r data.Rule) (first, last int) {
 }
 
 func linesIn(file string, first, last int) string {
-	switch {
-	case first == 0:
+	switch first {
+	case 0:
 		return cmp.Or(file, "(yours)")
-	case first == last:
+	case last:
 		return fmt.Sprintf("%s:%d", file, first)
 	}
 	return fmt.Sprintf("%s:%d-%d", file, first, last)
