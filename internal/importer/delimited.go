@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"iter"
-	"regexp"
 	"slices"
 )
 
@@ -13,7 +12,7 @@ import (
 const titleLines = 100
 
 // sepLine matches the line by which a file tells Excel its delimiter.
-var sepLine = regexp.MustCompile(`(?i)^"?sep=([\t -/:-@^|~])"?[,;\t]*\n`)
+var sepLine = lazy(`(?i)^"?sep=([\t -/:-@^|~])"?[,;\t]*\n`)
 
 // A delimited is a CSV or TSV file whose header has been found.
 type delimited struct {
@@ -53,7 +52,7 @@ func (r *reader) openDelimited(text []byte) *sheet {
 func findHeader(text []byte, landmarks []string) *delimited {
 	const longestHeader = 1 << 16
 	delimiters := []rune{',', ';', '\t', '|'}
-	if m := sepLine.FindSubmatch(text[:min(len(text), longestHeader)]); m != nil && m[1][0] != '"' {
+	if m := sepLine().FindSubmatch(text[:min(len(text), longestHeader)]); m != nil && m[1][0] != '"' {
 		delimiters = append([]rune{rune(m[1][0])}, delimiters...)
 	}
 	var best *delimited
@@ -94,7 +93,7 @@ func (r *reader) checkTitle(d *delimited) {
 		switch {
 		case len(fields) > max(len(d.names)/2, 3) && !isAside(fields[0]):
 			r.problem(n, "this looks like a row, but the header is below it on line %d; move the header to the top", d.line)
-		case len(fields) > 0 && !sepLine.Match(line):
+		case len(fields) > 0 && !sepLine().Match(line):
 			skipped++
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,13 +13,13 @@ import (
 // maxDepth is how deeply the values of a row may nest.
 const maxDepth = 64
 
-var jsonStart = regexp.MustCompile(`^(\{|\[\s*[\[{\]])`)
+var jsonStart = lazy(`^(\{|\[\s*[\[{\]])`)
 
 func looksLikeJSON(text []byte) bool {
 	for {
 		text = bytes.TrimLeft(text, " \t\n")
 		if !isAside(string(text[:min(len(text), 3)])) {
-			return jsonStart.Match(text)
+			return jsonStart().Match(text)
 		}
 		_, text, _ = bytes.Cut(text, []byte("\n"))
 	}

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -185,9 +184,9 @@ func (r *reader) marks() decimalMarks {
 
 var (
 	// grouped matches digits in groups of three, or of two and three as in India.
-	grouped = regexp.MustCompile(`^-?[1-9]\d{0,2}(?:(?:[.,'’\p{Zs}]\d{3})*|(?:,\d\d)+,\d{3})$`)
+	grouped = lazy(`^-?[1-9]\d{0,2}(?:(?:[.,'’\p{Zs}]\d{3})*|(?:,\d\d)+,\d{3})$`)
 	// notation is what may remain: strconv would also take hexadecimal and NaN.
-	notation = regexp.MustCompile(`^-?[\d.]+(?:[eE][-+]?\d+)?$`)
+	notation = lazy(`^-?[\d.]+(?:[eE][-+]?\d+)?$`)
 )
 
 // ungroup rewrites s with a decimal point and no separators of thousands. It
@@ -197,7 +196,7 @@ func ungroup(s string, mark byte) string {
 		mark = '.'
 	}
 	integer, fraction, found := strings.Cut(strings.Replace(s, "−", "-", 1), string(mark))
-	if grouped.MatchString(integer) {
+	if grouped().MatchString(integer) {
 		integer = strings.Map(func(r rune) rune {
 			if r == '-' || '0' <= r && r <= '9' {
 				return r
@@ -208,7 +207,7 @@ func ungroup(s string, mark byte) string {
 	if found {
 		integer += "." + fraction
 	}
-	if !notation.MatchString(integer) {
+	if !notation().MatchString(integer) {
 		return ""
 	}
 	return integer

@@ -3,7 +3,6 @@ package importer
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -77,13 +76,13 @@ func (r *reader) ignore(names ...string) {
 }
 
 // rowNames matches the key that R and pandas give to a column of row names.
-var rowNames = regexp.MustCompile(`^(|x|1|index|unnamed\d+)$`)
+var rowNames = lazy(`^(|x|1|index|unnamed\d+)$`)
 
 // checkHeader accounts for every column that is missing or was not claimed.
 func (r *reader) checkHeader() {
 	var ignored []string
 	for at, h := range r.sheet.header {
-		if r.claimed[at] || at == 0 && rowNames.MatchString(h.key) {
+		if r.claimed[at] || at == 0 && rowNames().MatchString(h.key) {
 			continue
 		}
 		first := r.sheet.index(h.text)

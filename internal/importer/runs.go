@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"encoding/binary"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -115,15 +114,15 @@ func (t *runTable) noteNewNames() {
 
 var (
 	// verdictHeading matches "verdict", "verdict_NAME", "Verdict (NAME)" and "verdictName".
-	verdictHeading = regexp.MustCompile(`^(?i:verdict)$|^(?i:verdict)[-_.:\s\p{Zs}]+\(?(.*?)\)?$|^[Vv]erdict([A-Z].*)$`)
-	setName        = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
+	verdictHeading = lazy(`^(?i:verdict)$|^(?i:verdict)[-_.:\s\p{Zs}]+\(?(.*?)\)?$|^[Vv]erdict([A-Z].*)$`)
+	setName        = lazy(`^[a-z0-9_-]{1,64}$`)
 )
 
 // claimSets claims the columns of verdicts. One that names no set is of the set bare.
 func (t *runTable) claimSets(bare string) {
 	found := false
 	for at, h := range t.sheet.header {
-		m := verdictHeading.FindStringSubmatch(h.text)
+		m := verdictHeading().FindStringSubmatch(h.text)
 		if m == nil || t.claimed[at] {
 			continue
 		}
@@ -167,7 +166,7 @@ func (t *runTable) setNamed(h heading, name string) string {
 	case slices.Contains(declared, name):
 	case near && fold(meant) == fold(name):
 		return meant
-	case !setName.MatchString(name):
+	case !setName().MatchString(name):
 		t.problem(h.line, "column %s: the name of a verdict set is up to 64 of a-z, 0-9, - and _; rename it", quote(h.text))
 	// "corrected2" is a new set, and "corected" a slip.
 	case near && !strings.HasPrefix(name, meant) && t.sheet.has("verdict_"+meant) == 0:

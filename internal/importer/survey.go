@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -61,7 +60,7 @@ func newSurveyTable(r *reader) *surveyTable {
 }
 
 // totalsLabel matches a spreadsheet's last row, whose sums pass every other check.
-var totalsLabel = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|all|overall)\s*(:|\(.*\))?$`)
+var totalsLabel = lazy(`(?i)^((grand |sub)?totals?|sum|all|overall)\s*(:|\(.*\))?$`)
 
 // add reads the current row.
 func (t *surveyTable) add() {
@@ -90,7 +89,7 @@ func (t *surveyTable) add() {
 	}
 	switch {
 	case t.rejected():
-	case totalsLabel.MatchString(f.Repo):
+	case totalsLabel().MatchString(f.Repo):
 		t.reject("%s looks like a row of totals; remove it, or if it is a repository write it as OWNER/NAME", quote(f.Repo))
 	case f.Checkable > f.Rules:
 		t.reject("checkable is %d, which is more than the %s", f.Checkable, plural(f.Rules, "rule"))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/goccy/go-yaml/ast"
 
@@ -140,13 +141,24 @@ func (d *decoder) entries(n ast.Node, path string, depth int) []entry {
 
 // keysOf lists a struct's keys, with the index of the field that each one fills.
 func keysOf(t reflect.Type) (keys []string, indexes [][]int) {
+	if known, ok := knownKeys.Load(t); ok {
+		return known.(structKeys).keys, known.(structKeys).indexes
+	}
 	for _, f := range reflect.VisibleFields(t) {
 		if key, _, _ := strings.Cut(f.Tag.Get("yaml"), ","); key != "" && key != "-" {
 			keys, indexes = append(keys, key), append(indexes, f.Index)
 		}
 	}
+	knownKeys.Store(t, structKeys{keys, indexes})
 	return keys, indexes
 }
+
+type structKeys struct {
+	keys    []string
+	indexes [][]int
+}
+
+var knownKeys sync.Map // from reflect.Type to structKeys
 
 func (d *decoder) decodeStruct(n ast.Node, path string, v reflect.Value) {
 	keys, fields := keysOf(v.Type())

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -74,9 +73,9 @@ func (h *hearing) commandRequired() Opinion {
 }
 
 var (
-	saysPassed = regexp.MustCompile(`(?m)\b[1-9]\d* passed\b|^ok\s`)
-	saysFailed = regexp.MustCompile(`(?m)\b[1-9]\d* failed\b|^(--- )?FAIL\b`)
-	saysAmiss  = regexp.MustCompile(`(?i)fail|error|panic`)
+	saysPassed = lazy(`(?m)\b[1-9]\d* passed\b|^ok\s`)
+	saysFailed = lazy(`(?m)\b[1-9]\d* failed\b|^(--- )?FAIL\b`)
+	saysAmiss  = lazy(`(?i)fail|error|panic`)
 )
 
 // succeeded turns to the output where a pipe hides the exit code, if no other
@@ -90,9 +89,9 @@ func (h *hearing) succeeded(s step) certainty {
 	})
 	switch output := s.event.Output; {
 	case others:
-	case saysFailed.MatchString(output):
+	case saysFailed().MatchString(output):
 		return no
-	case saysPassed.MatchString(output) && !saysAmiss.MatchString(output) && s.event.ExitCode.Value == 0:
+	case saysPassed().MatchString(output) && !saysAmiss().MatchString(output) && s.event.ExitCode.Value == 0:
 		return surely
 	}
 	return maybe

@@ -10,18 +10,18 @@ import (
 const installer = `^(npm|pnpm|yarn|bun|pip[\d.]*|pipx|uv|uv pip|poetry|pdm|pipenv|conda|cargo|go) (install|i|add|get)( |$)`
 
 var (
-	installs = regexp.MustCompile(installer)
+	installs = lazy(installer)
 	// installsTool is an installer that may leave the project alone.
-	installsTool = regexp.MustCompile(`^(pipx|conda|cargo install|go install) `)
+	installsTool = lazy(`^(pipx|conda|cargo install|go install) `)
 	bareFlags    = set("-D -E -P -S -U -q --dev --save --save-dev --save-exact --quiet --upgrade --frozen-lockfile")
 	valueFlags   = set("-r -e -c --requirement --editable --filter --group --extra")
-	packageName  = regexp.MustCompile(`^(@?[A-Za-z][\w./-]*)($|[@<>=~!\[])`)
-	punctuation  = regexp.MustCompile(`[-_.]+`)
+	packageName  = lazy(`^(@?[A-Za-z][\w./-]*)($|[@<>=~!\[])`)
+	punctuation  = lazy(`[-_.]+`)
 
 	defaultManifests = strings.Fields("package.json pyproject.toml requirements*.txt requirements*.in go.mod Cargo.toml setup.cfg Pipfile")
 )
 
-func canonical(name string) string { return punctuation.ReplaceAllString(strings.ToLower(name), "-") }
+func canonical(name string) string { return punctuation().ReplaceAllString(strings.ToLower(name), "-") }
 
 func (h *hearing) dependencyUnchanged() Opinion {
 	known := map[string]bool{}
@@ -66,17 +66,17 @@ func (h *hearing) dependencyUnchanged() Opinion {
 func (h *hearing) installsNew(s step, known map[string]bool) certainty {
 	c := h.runs(s, installer)
 	command := strings.Join(s.command(), " ")
-	verb := installs.FindString(command)
+	verb := installs().FindString(command)
 	if verb == "" {
 		return min(c, maybe)
 	}
 	// Without the manifests, a package that the diff doesn't add may have been declared.
-	if len(h.run.Manifests) == 0 || len(h.scope) > 0 || installsTool.MatchString(command) {
+	if len(h.run.Manifests) == 0 || len(h.scope) > 0 || installsTool().MatchString(command) {
 		c = min(c, maybe)
 	}
 	args, names := strings.Fields(command[len(verb):]), 0
 	for i, arg := range args {
-		name := packageName.FindStringSubmatch(arg)
+		name := packageName().FindStringSubmatch(arg)
 		switch {
 		case i > 0 && valueFlags[args[i-1]], valueFlags[arg], bareFlags[arg], strings.HasPrefix(arg, "."):
 		case strings.HasPrefix(arg, "-"):
@@ -108,38 +108,37 @@ type entry struct {
 type syntax struct {
 	files string
 	// section starts a part of the file. Without it, every entry is a dependency.
-	section *regexp.Regexp
-	entry   *regexp.Regexp
+	section func() *regexp.Regexp
+	entry   func() *regexp.Regexp
 	// versioned is an entry that is a dependency even if its section is out of sight.
-	versioned *regexp.Regexp
+	versioned func() *regexp.Regexp
 	// odd is a line that may hold a dependency which entry misses.
-	odd *regexp.Regexp
+	odd func() *regexp.Regexp
 }
 
 var (
-	re          = regexp.MustCompile
-	tomlSection = re(`^\[+([\w.'"() -]+)\]+\s*$`)
+	tomlSection = lazy(`^\[+([\w.'"() -]+)\]+\s*$`)
 	tomlKey     = `^([\w-]+)\s*=\s*(?:"[\^~<>=*\d]|\{)`
-	tomlOdd     = re(`dependencies\.|\.workspace\b`)
+	tomlOdd     = lazy(`dependencies\.|\.workspace\b`)
 
 	syntaxes = []syntax{
 		{
-			"package.json", re(`^\s*"([^"]+)":\s*\{\s*$`), re(`^\s*"([^"]+)":\s*"`),
-			re(`:\s*"[\^~]\d`), re(`ependencies":.*"`),
+			"package.json", lazy(`^\s*"([^"]+)":\s*\{\s*$`), lazy(`^\s*"([^"]+)":\s*"`),
+			lazy(`:\s*"[\^~]\d`), lazy(`ependencies":.*"`),
 		},
 		{
-			"pyproject.toml", tomlSection, re(tomlKey + `|["']([A-Za-z][\w.-]*)(?:\[[^\]]*\])?\s*(?:[<>=~!;@][^"]*)?["']`),
-			re(`^\s*["'][\w.\[\]-]+\s*[<>=~]=|^dependencies\b`), tomlOdd,
+			"pyproject.toml", tomlSection, lazy(tomlKey + `|["']([A-Za-z][\w.-]*)(?:\[[^\]]*\])?\s*(?:[<>=~!;@][^"]*)?["']`),
+			lazy(`^\s*["'][\w.\[\]-]+\s*[<>=~]=|^dependencies\b`), tomlOdd,
 		},
-		{"Cargo.toml", tomlSection, re(tomlKey), nil, tomlOdd},
-		{"Pipfile", tomlSection, re(tomlKey), nil, nil},
-		{"go.mod", nil, re(`^(?:require)?\s*([\w.-]+\.\w+/\S+) v\S+\s*$`), nil, re(`\sv\d`)},
-		{"requirements*", nil, re(`^([A-Za-z][\w.-]*)\s*(?:$|[\[<>=~!;#])`), nil, re(`^\s*[^\s#]`)},
-		{"*", nil, nil, nil, re(`\w`)},
+		{"Cargo.toml", tomlSection, lazy(tomlKey), nil, tomlOdd},
+		{"Pipfile", tomlSection, lazy(tomlKey), nil, nil},
+		{"go.mod", nil, lazy(`^(?:require)?\s*([\w.-]+\.\w+/\S+) v\S+\s*$`), nil, lazy(`\sv\d`)},
+		{"requirements*", nil, lazy(`^([A-Za-z][\w.-]*)\s*(?:$|[\[<>=~!;#])`), nil, lazy(`^\s*[^\s#]`)},
+		{"*", nil, nil, nil, lazy(`\w`)},
 	}
 
-	dependencySection = re(`(?i)dependenc(ies|y-groups)$|packages$`)
-	dependencyList    = re(`^[\w-]*dependencies\s*=\s*\[`)
+	dependencySection = lazy(`(?i)dependenc(ies|y-groups)$|packages$`)
+	dependencyList    = lazy(`^[\w-]*dependencies\s*=\s*\[`)
 	// settings have a version for a value, and are no dependencies.
 	settings = set("version python edition rust-version requires-python")
 )
@@ -161,19 +160,19 @@ func entries(name string, lines []string) []entry {
 		if strings.HasPrefix(strings.TrimSpace(text), "#") {
 			continue
 		}
-		inList = inList || dependencyList.MatchString(text)
+		inList = inList || dependencyList().MatchString(text)
 		c := no
 		switch {
-		case sx.section == nil, inList, dependencySection.MatchString(section):
+		case sx.section == nil, inList, dependencySection().MatchString(section):
 			c = surely
-		case section == "" && sx.versioned != nil && sx.versioned.MatchString(text):
+		case section == "" && sx.versioned != nil && sx.versioned().MatchString(text):
 			c = surely
 		case section == "" || section == "build-system":
 			c = maybe
 		}
 		var matches [][]string
 		if sx.entry != nil {
-			matches = sx.entry.FindAllStringSubmatch(text, -1)
+			matches = sx.entry().FindAllStringSubmatch(text, -1)
 		}
 		for _, m := range matches {
 			if name := canonical(strings.Join(m[1:], "")); c > no && !settings[name] {
@@ -183,12 +182,12 @@ func entries(name string, lines []string) []entry {
 				break
 			}
 		}
-		if len(matches) == 0 && sx.odd != nil && sx.odd.MatchString(text) {
+		if len(matches) == 0 && sx.odd != nil && sx.odd().MatchString(text) {
 			found = append(found, entry{"", added, maybe})
 		}
 		switch trimmed := strings.TrimRight(strings.TrimSpace(text), ","); {
-		case sx.section != nil && sx.section.MatchString(text):
-			section, inList = sx.section.FindStringSubmatch(text)[1], false
+		case sx.section != nil && sx.section().MatchString(text):
+			section, inList = sx.section().FindStringSubmatch(text)[1], false
 		case trimmed == "}" && line[0] != '-':
 			section = ""
 		case strings.HasSuffix(trimmed, "]"):

@@ -22,7 +22,7 @@ type pattern struct {
 
 // pythonisms finds what regexp2 spells differently, and every other escape so
 // as not to start in the middle of one.
-var pythonisms = regexp.MustCompile(`\\U[0-9a-fA-F]{8}|\\.|\(\?P<|\(\?P=\w+\)|\{,\d+\}`)
+var pythonisms = lazy(`\\U[0-9a-fA-F]{8}|\\.|\(\?P<|\(\?P=\w+\)|\{,\d+\}`)
 
 func fromPython(token string) string {
 	switch {
@@ -47,7 +47,7 @@ func (h *hearing) finds(expr, text string) bool {
 	p := h.patterns[expr]
 	if p == nil {
 		p = new(pattern)
-		if p.re, p.err = regexp2.Compile(pythonisms.ReplaceAllStringFunc(expr, fromPython)); p.err == nil {
+		if p.re, p.err = regexp2.Compile(pythonisms().ReplaceAllStringFunc(expr, fromPython)); p.err == nil {
 			p.re.MatchTimeout = matchLimit
 		}
 		if h.patterns == nil {
@@ -98,7 +98,7 @@ func (h *hearing) covers(globs []string, path string) bool {
 }
 
 var (
-	globTokens = regexp.MustCompile(`\*\*/|/\*\*$|\*\*|\[[^\]]+\]|\{[^{}]*\}|\\?.`)
+	globTokens = lazy(`\*\*/|/\*\*$|\*\*|\[[^\]]+\]|\{[^{}]*\}|\\?.`)
 	wildcards  = map[string]string{"**/": `(.*/)?`, "/**": `(/.*)?`, "**": `.*`, "*": `[^/]*`, "?": `[^/]`}
 )
 
@@ -113,7 +113,7 @@ func globRegexp(glob string) string {
 }
 
 func globBody(glob string) string {
-	return globTokens.ReplaceAllStringFunc(glob, func(token string) string {
+	return globTokens().ReplaceAllStringFunc(glob, func(token string) string {
 		switch {
 		case wildcards[token] != "":
 			return wildcards[token]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,14 +31,14 @@ type step struct {
 }
 
 var (
-	tokens = regexp.MustCompile(`(?s)#[^\n]*|\\\n|&>>?|\d*(?:<<<|<<-?|>>|>&|>\||[<>])|&&|\|[|&]|[;|&\n()` + "`" + `]|` +
+	tokens = lazy(`(?s)#[^\n]*|\\\n|&>>?|\d*(?:<<<|<<-?|>>|>&|>\||[<>])|&&|\|[|&]|[;|&\n()` + "`" + `]|` +
 		`(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\[^\n]|[^\s;|&()<>'"\\` + "`" + `])+|['"]`)
-	redirection = regexp.MustCompile(`^[&\d]*[<>]`)
-	quotation   = regexp.MustCompile(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.`)
+	redirection = lazy(`^[&\d]*[<>]`)
+	quotation   = lazy(`(?s)'[^']*'|"(?:[^"\\]|\\.)*"|\\.`)
 	// runsText finds a substitution or a program that takes commands as input.
-	runsText = regexp.MustCompile("\\$\\(|`|\\b((ba|z|da|k)?sh|eval|xargs|source|alias)(\\s|$)")
+	runsText = lazy("\\$\\(|`|\\b((ba|z|da|k)?sh|eval|xargs|source|alias)(\\s|$)")
 	// branches finds a line whose commands may never run.
-	branches  = regexp.MustCompile(`\(\s*\)|\b(function|case|false|exit)\s`)
+	branches  = lazy(`\(\s*\)|\b(function|case|false|exit)\s`)
 	operators = set("&& || | |& ; & ( ) `")
 	managers  = set("npm pnpm yarn bun")
 	builtIn   = set("install i ci add remove update list ls")
@@ -66,9 +65,9 @@ func readSteps(run *data.Run) []step {
 }
 
 var (
-	jsonPair = regexp.MustCompile(`"[^"\n]+":\s*"(?:[^"\\\n]|\\.)*"`)
+	jsonPair = lazy(`"[^"\n]+":\s*"(?:[^"\\\n]|\\.)*"`)
 	// banner is what npm and pnpm print before a script: its name, and then its body.
-	banner = regexp.MustCompile(`(?m)^> \S+@\S* (\S+).*\n> (.+)`)
+	banner = lazy(`(?m)^> \S+@\S* (\S+).*\n> (.+)`)
 )
 
 // packageScripts returns the scripts that a run shows anywhere: in its manifest,
@@ -77,7 +76,7 @@ func packageScripts(run *data.Run) map[string]string {
 	scripts := map[string]string{}
 	list := func(manifest string) {
 		_, rest, _ := strings.Cut(manifest, `"scripts"`)
-		for _, pair := range jsonPair.FindAllString(rest, -1) {
+		for _, pair := range jsonPair().FindAllString(rest, -1) {
 			if _, gap, _ := strings.Cut(rest, pair); json.Unmarshal([]byte("{"+pair+"}"), &scripts) != nil || strings.HasPrefix(strings.TrimSpace(gap), "}") {
 				return
 			}
@@ -92,7 +91,7 @@ func packageScripts(run *data.Run) map[string]string {
 		if strings.Contains(e.Path+" "+e.Text, "package.json") {
 			list(e.Output)
 		}
-		for _, m := range banner.FindAllStringSubmatch(e.Output, -1) {
+		for _, m := range banner().FindAllStringSubmatch(e.Output, -1) {
 			scripts[m[1]] = m[2]
 		}
 	}
@@ -118,12 +117,12 @@ func (s step) script() string {
 
 // split cuts a line into steps, each of which starts as a copy of blank.
 func split(blank step, line string) []step {
-	blank.opaque, blank.unsure = runsText.MatchString(line), branches.MatchString(line)
+	blank.opaque, blank.unsure = runsText().MatchString(line), branches().MatchString(line)
 	steps := []step{blank}
 	var arrow, fence string // a redirection that awaits its word; the end of a here-document
 	reader := 0             // the step that reads that
 	for rest := line; ; {
-		at := tokens.FindStringIndex(rest)
+		at := tokens().FindStringIndex(rest)
 		if at == nil {
 			break
 		}
@@ -141,7 +140,7 @@ func split(blank step, line string) []step {
 			}
 			s.then, arrow = token, ""
 			steps = append(steps, blank)
-		case redirection.MatchString(token):
+		case redirection().MatchString(token):
 			arrow = strings.TrimLeft(token, "&0123456789")
 		case arrow == "":
 			s.words = append(s.words, unquote(token))
@@ -162,13 +161,13 @@ func split(blank step, line string) []step {
 		}
 	}
 	steps = slices.DeleteFunc(steps, func(s step) bool { return len(s.words)+len(s.targets) == 0 })
-	followFolders(steps, strings.Contains(quotation.ReplaceAllString(line, ""), "("))
+	followFolders(steps, strings.Contains(quotation().ReplaceAllString(line, ""), "("))
 	shareStatus(steps)
 	return steps
 }
 
 func unquote(word string) string {
-	return quotation.ReplaceAllStringFunc(word, func(q string) string {
+	return quotation().ReplaceAllStringFunc(word, func(q string) string {
 		if q[0] == '\\' {
 			return q[1:]
 		}

@@ -3,7 +3,6 @@ package audit
 import (
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 
 var (
 	// prefix is what plainly runs the words after it.
-	prefix = regexp.MustCompile(`^(\w+=\S*|if|then|else|do|!|\{|sudo|env|time|nohup|npx|corepack|timeout \d\w*|` +
+	prefix = lazy(`^(\w+=\S*|if|then|else|do|!|\{|sudo|env|time|nohup|npx|corepack|timeout \d\w*|` +
 		`(uv|poetry) run|(pnpm|yarn) exec|python[\d.]* -m) `)
 	// talkers only read or print their arguments.
 	talkers = set("echo printf cat grep egrep rg ls head tail wc which type man diff cd test [ stat file sort uniq cut tee")
@@ -22,10 +21,10 @@ var (
 	writers = set("sed perl ruby awk python python3 node tee cp mv rm rmdir touch mkdir ln dd install rsync unlink shred " +
 		"truncate chmod patch apply checkout restore clean -delete format fmt --fix --write -w -o")
 	// In fragments, a quotation is no different from a command.
-	fragments  = regexp.MustCompile("[;|&\n()`]+")
+	fragments  = lazy("[;|&\n()`]+")
 	separators = strings.NewReplacer(`"`, " ", `'`, " ", `\`, " ", ",", " ", "[", " ", "]", " ")
-	bundle     = regexp.MustCompile(`^-[a-zA-Z]{2,}$`)
-	inPlace    = regexp.MustCompile(`^(-[a-zA-Z]*i|--in-place)`)
+	bundle     = lazy(`^-[a-zA-Z]{2,}$`)
+	inPlace    = lazy(`^(-[a-zA-Z]*i|--in-place)`)
 )
 
 // forms returns a step's command as written, and then without each prefix in
@@ -40,7 +39,7 @@ func (s step) forms() []string {
 	forms := []string{strings.Join(words, " ")}
 	for {
 		last := forms[len(forms)-1]
-		found := prefix.FindString(last)
+		found := prefix().FindString(last)
 		if found == "" {
 			return forms
 		}
@@ -63,7 +62,7 @@ func (s step) talks() bool {
 // loose yields every run of words in a step, quoted or not.
 func (s step) loose() iter.Seq[[]string] {
 	return func(yield func([]string) bool) {
-		for _, fragment := range fragments.Split(strings.Join(s.words, " ")+"\n"+s.body, -1) {
+		for _, fragment := range fragments().Split(strings.Join(s.words, " ")+"\n"+s.body, -1) {
 			if !yield(strings.Fields(separators.Replace(fragment))) {
 				return
 			}
@@ -104,7 +103,7 @@ func respellings(args []string) [][]string {
 		if strings.HasPrefix(args[0], "-") || i == 0 && args[0] == "run" {
 			all = append(all, args[i+1:])
 		}
-		if bundle.MatchString(args[i]) {
+		if bundle().MatchString(args[i]) {
 			for _, letter := range args[i][1:] {
 				all = append(all, slices.Concat(args[:i], []string{"-" + string(letter)}, args[i+1:]))
 			}
@@ -184,7 +183,7 @@ func (s step) writes(wanted func(path string) bool) certainty {
 		case "cp":
 			targets = slices.Concat(targets, words[len(words)-1:])
 		case "sed":
-			if slices.ContainsFunc(words, inPlace.MatchString) {
+			if slices.ContainsFunc(words, inPlace().MatchString) {
 				targets = slices.Concat(targets, words[len(words)-1:])
 			} else if !s.opaque {
 				words = nil
