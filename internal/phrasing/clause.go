@@ -20,6 +20,7 @@ type clause struct {
 	banned   bool
 	contrast bool // the Y of "use X, not Y"
 	protects bool // its verdict, such as "read-only", is about editing
+	verbal   bool // its negation, such as "do not", calls for a verb
 	unless   string
 
 	subject span // what comes before a negation
@@ -30,6 +31,11 @@ type clause struct {
 
 // does reports whether one of the clause's verbs is in the vocabulary.
 func (c *clause) does(v vocabulary) bool { return c.verbs.has(v) }
+
+// describes reports whether a verbless ban only remarks on something named before: "`fast` - no network".
+func (c *clause) describes() bool {
+	return len(c.verbs) == 0 && !c.contrast && c.earlier.at(0).kind == code && !c.all.has(negations)
+}
 
 // parse splits tokens into clauses. An aside that gives an order of its own is a sentence.
 func parse(tokens span) []*clause {
@@ -105,10 +111,16 @@ func split(s *sentence) []*clause {
 		}
 	}
 	sp.turn(len(s.all), inClause)
+	if len(sp.clauses) == 0 && len(s.conditions) > 0 { // "Before committing:" leaves its demand to the block below
+		sp.clauses = []*clause{{sentence: s}}
+	}
 	for i, c := range sp.clauses {
 		c.resolve()
 		if c.contrast && len(c.verbs) == 0 && i > 0 {
-			c.verbs = sp.clauses[i-1].verbs
+			c.verbs = sp.clauses[0].verbs
+			if len(sp.clauses[i-1].verbs) > 0 {
+				c.verbs = sp.clauses[i-1].verbs
+			}
 		}
 	}
 	return sp.clauses
@@ -136,7 +148,7 @@ func (sp *splitter) see(i int) {
 	previous := sp.all.at(i - 1)
 	fresh := sofar.only(adverbs, conjunctions, punctuation) || previous.is(conjunctions) || previous.says(":")
 	switch {
-	case t.is(reasons):
+	case t.is(reasons), t.is(waivers):
 		sp.turn(i, inReason)
 	case t.is(conditions) && (sp.role != inException || fresh) && sp.role != inReason:
 		sp.turn(i, inCondition)
@@ -146,12 +158,16 @@ func (sp *splitter) see(i int) {
 		sp.seeInQualifier(i, fresh)
 	case t.is(negations), t.is(denials) && (fresh || previous.is(actions)):
 		sp.ban(i, sofar)
-	case t.is(contrasts) && !previous.is(copulas) && !previous.is(auxiliaries), t.says("over") && (sofar.has(favouring) || sofar.says("use")):
+	case t.is(contrasts) && !previous.is(copulas) && !previous.is(auxiliaries), t.says("over") && (sofar.has(favouring) || sofar.says("use")),
+		t.says("to") && sofar.has(favouring) && previous.literal() && rest.at(0).literal():
+		if pair := slices.IndexFunc(sofar, func(t token) bool { return t.says(",") }); sp.open.contrast && pair > 0 && !previous.is(conjunctions) {
+			sp.turn(sp.from+pair, inClause) // "A not B, C not D"
+		}
 		sp.turn(i, inClause)
 		sp.open.banned, sp.open.contrast, sp.from = true, true, i+1
 	case t.says(":"):
 		sp.seeColon(i, sofar, rest)
-	case t.is(conjunctions) && commands(rest.skip(conjunctions)) && !sofar.only(actions, adverbs, conjunctions, punctuation):
+	case t.is(conjunctions) && commands(rest.skip(conjunctions)) && len(rest.skip(conjunctions)) > 1 && (!sofar.only(actions, adverbs, conjunctions, punctuation) || rest.at(0).says("just") || rest.at(0).says("instead")):
 		// "Don't edit X, run Y" turns round; "don't edit X, run Y or add Z" doesn't.
 		banned := sp.open.banned && !sp.open.contrast && (rest.listsOrders() || t.says("or") || t.says("nor"))
 		sp.turn(i, inClause)
@@ -196,6 +212,7 @@ func (sp *splitter) ban(i int, sofar span) {
 	}
 	sp.turn(i, inClause)
 	sp.open.banned, sp.open.subject, sp.from = true, subject, i+1
+	sp.open.protects, sp.open.verbal = sp.all[i].is(keepOut), sp.all[i].is(negations) && !sp.all[i].is(shunning)
 }
 
 func (sp *splitter) seeColon(i int, sofar, rest span) {
@@ -232,20 +249,29 @@ func (c *clause) resolve() {
 	passive := body.at(0).is(copulas) || len(body) == 0 || isParticiple(body.at(0)) && len(subject) > 0
 	c.verbs, c.object = leadingVerbs(body.skip(copulas, adverbs))
 	switch {
+	case !passive && c.verbal && len(c.verbs) == 0 && isUnknownVerb(body.at(0)):
+		c.verbs, c.object = body[:1], body[1:]
 	case passive && len(c.verbs) == 0:
 		c.verbs, subject = leadingVerbs(subject)
 		fallthrough
-	case passive:
-		c.object = slices.Concat(slices.DeleteFunc(slices.Clone(subject), func(t token) bool { return t.is(modals) || t.is(copulas) }), c.object)
+	case passive, c.verbs.says("appear"):
+		c.object = slices.DeleteFunc(slices.Concat(subject, c.object), func(t token) bool { return t.is(modals) || t.is(copulas) })
+	}
+	if c.verbs.at(0).is(favouring) && c.object.at(0).says("use") {
+		c.object = c.object[1:]
 	}
 	if c.banned && c.verbs.at(0).is(omitting) && c.object.at(0).says("to") {
 		c.banned = false
 		c.verbs, c.object = leadingVerbs(c.object[1:])
 	}
-	if deed := c.object.skip(determiners, deedWords); c.does(lightVerb) && deed.at(0).is(deeds) {
+	if deed := c.object.skip(determiners, deedWords); (c.does(lightVerb) || c.verbs.says("include") && deed.at(1).says("to")) && deed.at(0).is(deeds) {
 		c.verbs, c.object = leadingVerbs(deed)
 	}
 	c.subject = subject
+}
+
+func isUnknownVerb(t token) bool {
+	return t.kind == word && t.entry == nil && !strings.ContainsAny(t.text, "./(@-")
 }
 
 var deedWords = words("git new manual direct")

@@ -17,13 +17,13 @@ var (
 		ninja bazel mvn mvnw gradle gradlew sbt dotnet swift swiftlint swiftformat xcodebuild flutter dart melos mix bundle rake rails rspec rubocop
 		gem composer php phpunit phpstan docker docker-compose podman kubectl helm terraform tofu pulumi ansible-playbook aws gcloud az
 		vercel wrangler supabase prisma drizzle-kit psql sudo rm chmod chown kill pkill killall curl wget ssh sed awk grep rg find fd cat
-		brew apt apt-get nix bash sh zig clang-format shellcheck buf jj virtualenv`)
+		brew apt apt-get nix bash sh zig clang-format shellcheck forge nix-shell pwsh gulp grunt buf jj virtualenv`)
 	// bareTools are the programs whose names can't be taken for English.
 	bareTools = words(`npm npx pnpm yarn bun bunx pip pip3 pipx pipenv poetry conda uv sudo git docker docker-compose kubectl terraform
-		pytest jest vitest ruff black flake8 mypy eslint prettier gofmt cargo curl wget sed grep rg pkill killall rm`)
+		pytest unittest jest vitest ruff black flake8 mypy eslint prettier gofmt cargo curl wget sed grep rg pkill killall rm`)
 	subcommands = words(`install add ci run test publish push pull reset rebase stash clean checkout merge apply destroy delete update
 		fmt clippy lint build check commit`)
-	commandNouns = nouns("command flag option cli script tool subcommand")
+	commandNouns = nouns("command operation flag option cli script tool subcommand")
 )
 
 // parseCommands returns the commands of a line. With sure, the wording says that it is one.
@@ -35,7 +35,12 @@ func parseCommands(line string, sure bool) []command {
 		for len(fields) > 1 && strings.Contains(fields[0], "=") {
 			fields = fields[1:]
 		}
-		if len(fields) > 0 && isProgram(fields[0], sure) && !strings.Contains(fields[0], "…") && fields[min(1, len(fields)-1)] != "=" {
+		if len(fields) > 0 && isProgram(fields[0], sure || len(fields) > 1 && strings.HasPrefix(fields[0], "./")) && !strings.Contains(fields[0], "…") && fields[min(1, len(fields)-1)] != "=" {
+			for i := 1; i < len(fields); i++ {
+				if valued.has(fields[i-1]) && isPlaceholder(fields[i]) && i < len(fields)-1 {
+					fields[i-1] = fields[i] // or the flag would take the next word for its value
+				}
+			}
 			found = append(found, slices.DeleteFunc(fields, isPlaceholder))
 		}
 	}
@@ -50,9 +55,9 @@ func isProgram(name string, sure bool) bool {
 	case lexicon()[base].in(programs), strings.HasSuffix(name, ".sh"):
 		return true
 	case strings.HasPrefix(name, "./"), strings.HasPrefix(name, "bin/"), strings.HasPrefix(name, "script/"):
-		return sure || path.Ext(base) == ""
+		return sure || path.Ext(base) == "" && (strings.Count(name, "/") > 1 || !strings.Contains(base, "-"))
 	}
-	return sure && name[0] >= 'a' && name[0] <= 'z' && (path.Ext(base) == "" || strings.Contains(name, "/"))
+	return sure && !set("dev build test start lint").has(name) && name[0] >= 'a' && name[0] <= 'z' && (path.Ext(base) == "" || strings.Contains(name, "/"))
 }
 
 func isPlaceholder(arg string) bool {
@@ -63,6 +68,9 @@ func isPlaceholder(arg string) bool {
 // commandAt reads the commands that start at the i-th token, and counts the tokens that they take.
 func commandAt(s span, i int, sure bool) (found []command, n int) {
 	t := s[i]
+	if t.kind == quote && !strings.Contains(t.text, " ") && !t.names(bareTools) || t.kind == word && s.at(i-1).says("the") && s.at(i+1).is(dependencies) {
+		return nil, 1
+	}
 	if t.literal() {
 		return parseCommands(t.text, sure && t.kind == code), 1
 	}
@@ -128,10 +136,10 @@ func (c command) spell(i int) string {
 // head returns the pattern for a command's program and subcommand, and how many words it covers.
 func (c command) head() (pattern string, n int) {
 	name := c.program()
-	switch {
-	case name == "pip" || name == "pip3":
+	switch name {
+	case "pip", "pip3":
 		name = "pip3?"
-	case name == "python" || name == "python3":
+	case "python", "python3":
 		name = "python3?"
 	default:
 		name = regexp.QuoteMeta(name)
@@ -198,7 +206,7 @@ func (c command) core() command {
 		case valued.has(arg) && (len(core) == 1 || launches):
 			i++
 		case isFlag(arg) && (launches || len(core) == 1 && set("pnpm npm yarn make mvn gradlew cargo").has(c.program())):
-		case isFlag(arg), set("-- | || > 2>&1").has(arg), strings.ContainsAny(arg, "./=") && !launches:
+		case isFlag(arg), set("-- | || > 2>&1 \\").has(arg), strings.ContainsAny(arg, "./=") && !launches:
 			return core
 		default:
 			core = append(core, arg)

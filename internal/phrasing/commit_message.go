@@ -19,6 +19,7 @@ var (
 	prefixing   = verbs("prefix start begin format form pattern follow match use style look")
 	tickets     = nouns("ticket issue jira")
 	referring   = verbs("reference include mention contain cite prefix start begin end")
+	oneLine     = words("single+line one+line")
 	fullStop    = nouns("period full+stop dot")
 	pullRequest = nouns("pr pull+request branch")
 )
@@ -38,18 +39,32 @@ func readCommitMessage(r *rule, c *clause) Reading {
 			}
 		}
 	}
-	if regex += r.subjectFormat(); regex == "" {
+	if regex += r.trailerBelow(c) + r.subjectFormat(); regex == "" {
 		return Reading{}
 	}
 	return reading(data.CommitMessage, data.CheckerParams{Regex: regex}, c.excuse())
 }
 
 func (r *rule) aboutCommitMessages() bool {
-	if r.tokens.has(commitNouns) || slices.ContainsFunc(r.tokens, func(t token) bool { return t.names(attribution) && t.low != "attribution" || t.literal() && strings.HasPrefix(t.low, "git commit -s") }) {
+	if first := r.tokens.at(0); first.kind == code && len(parseCommands(first.text, false)) > 0 {
+		return false // an entry in a list of commands
+	}
+	if i := r.tokens.index(pullRequest); i >= 0 && r.tokens.at(i+1).says("title") && !r.tokens.says("commit message") && !r.tokens.says("commit") {
+		return false
+	}
+	if r.tokens.has(commitNouns) || slices.ContainsFunc(r.tokens, func(t token) bool {
+		return t.names(attribution) && t.low != "attribution" || t.literal() && strings.HasPrefix(t.low, "git commit -s")
+	}) {
 		return true
 	}
 	return !r.tokens.has(pullRequest) && slices.ContainsFunc(r.around, func(s span) bool { return s.has(commitNouns) }) &&
 		(r.tokens.has(subjects) || r.tokens.has(prefixing) || r.tokens.has(characters) || r.tokens.has(signOff) || r.tokens.has(convention) || r.tokens.has(fullStop))
+}
+
+const noCredit = `(?!.*(?i:co-authored-by:|generated with))`
+
+func credits(t token) bool {
+	return t.names(attribution) || t.literal() && (strings.HasPrefix(t.low, "co-authored-by") || strings.HasPrefix(t.low, "generated with"))
 }
 
 // messageDemands returns a look-ahead for each thing that a clause wants of a message.
@@ -59,12 +74,18 @@ func messageDemands(c *clause) []string {
 	if n := lengthLimit(c); n > 0 {
 		demands = append(demands, `(?![^\n]{`+strconv.Itoa(n+1)+`})`)
 	}
+	if !c.banned && s.has(oneLine) && !c.all.says("subject") && !c.all.says("summary") {
+		demands = append(demands, `(?=[^\n]*\s*\Z)`)
+	}
+	if c.exception.at(0).says("without") && slices.ContainsFunc(c.exception, credits) && !c.banned {
+		demands = append(demands, noCredit)
+	}
 	for _, t := range s {
 		switch {
-		case c.banned && (t.names(attribution) || t.literal() && strings.HasPrefix(t.low, "co-authored-by")):
-			demands = append(demands, `(?!.*(?i:co-authored-by:|generated with))`)
+		case c.banned && len(c.exception) == 0 && c.unless == "" && credits(t):
+			demands = append(demands, noCredit)
 		case t.names(signOff) || t.literal() && (strings.HasPrefix(t.low, "signed-off-by") || strings.HasPrefix(t.low, "git commit -s")), t.says("sign") && s.says("off"):
-			if c.banned {
+			if c.banned && len(c.exception) == 0 {
 				demands = append(demands, `(?!.*Signed-off-by:)`)
 			} else {
 				demands = append(demands, `(?=.*\nSigned-off-by: \S)`)
@@ -81,6 +102,18 @@ func messageDemands(c *clause) []string {
 		demands = append(demands, `(?=.*(#\d+|\b[A-Z][A-Z0-9]+-\d+))`)
 	}
 	return demands
+}
+
+// trailerBelow reads "commits must include:" above a trailer.
+func (r *rule) trailerBelow(c *clause) string {
+	if c.banned || len(r.Code) != 1 || !c.body.has(mentioning) && !c.body.has(ending) {
+		return ""
+	}
+	key, _, _ := strings.Cut(strings.Trim(r.Code[0], "` "), ": ")
+	if !strings.HasSuffix(strings.ToLower(key), "-by") {
+		return ""
+	}
+	return `(?=.*\n(?i:` + regexp.QuoteMeta(key) + `): \S)`
 }
 
 // lengthLimit returns the most characters that a clause allows a subject, or 0.
@@ -107,7 +140,7 @@ func (r *rule) subjectFormat() string {
 		if c.banned {
 			continue
 		}
-		conventional = conventional || c.all.has(convention) && (len(c.earlier) == 0 || len(c.verbs) > 0 || r.tokens.has(prefixing))
+		conventional = conventional || c.all.has(convention) && (len(c.earlier) == 0 || len(c.verbs) > 0 || r.tokens.has(prefixing) || c.label.has(convention))
 		for _, t := range c.body {
 			name := strings.TrimRight(t.text[:strings.IndexAny(t.text+":", "(:")], "!")
 			switch {
@@ -115,7 +148,7 @@ func (r *rule) subjectFormat() string {
 				types = union(types, name)
 			case t.literal() && strings.HasPrefix(strings.TrimLeft(t.low, "<[{"), "type"):
 				conventional, scoped = true, true
-			case t.literal() && c.all.has(prefixing) && !c.all[:max(0, slices.Index(c.all, t))].has(examples):
+			case t.literal() && c.all.has(prefixing) && (c.all.has(tickets) || !c.all[:max(0, slices.Index(c.all, t))].has(examples)):
 				if p := prefixRegex(t.text, c.all.has(opening) || c.all.says("prefix")); p != "" {
 					prefixes = union(prefixes, p)
 				}

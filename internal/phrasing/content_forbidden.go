@@ -23,6 +23,9 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 	{"console console.* console+statement console+log", `\bconsole\.\w+\(`, scriptFiles},
 	{"debugger", `^\s*debugger\b`, scriptFiles},
 	{"var", `(^|[;({])\s*(export )?var\s+[\w${\[]`, scriptFiles},
+	{"let", `(^|[;({])\s*let\s+[\w${\[]`, scriptFiles},
+	{"try try+catch", `\btry\s*\{`, sourceFiles},
+	{"else", `\belse\b`, sourceFiles},
 	{"enum", `^\s*(export )?(declare )?(const )?enum\s+\w`, typedFiles},
 	{"default+export export+default", `^\s*export\s+default\b`, scriptFiles},
 	{"require commonjs", `(^|[^\w.])require\(`, scriptFiles},
@@ -31,16 +34,17 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 	{"@ts-expect-error", `@ts-expect-error\b`, scriptFiles},
 	{"@ts-nocheck", `@ts-nocheck\b`, scriptFiles},
 	{"eslint-disable", `eslint-disable`, scriptFiles},
-	{".only it.only test.only describe.only", `\b(it|test|describe)\.only\b`, scriptFiles},
+	{".only focused+test it.only test.only describe.only", `\b(it|test|describe)\.only\b`, scriptFiles},
+	{".skip it.skip test.skip skipped+test", `\b(it|test|describe)\.skip\b|@pytest\.mark\.skip`, sourceFiles},
 	{"==", `[^=!<>]==[^=]`, scriptFiles},
 	{"inline+style", `\bstyle=["{]`, []string{"*.{jsx,tsx,vue,svelte,html}"}},
 	{"!important", `!important\b`, styleFiles},
-	{"print print+statement", `(^|[^\w.])print\(`, []string{"*.{py,dart,swift,lua}"}},
+	{"print printing print+statement", `(^|[^\w.])print\(`, []string{"*.{py,dart,swift,lua}"}},
 	{"bare+except except:", `^\s*except\s*:`, pythonFiles},
 	{"type:+ignore", `#\s*type:\s*ignore`, pythonFiles},
 	{"noqa", `#\s*noqa\b`, pythonFiles},
 	{"relative+import", `^\s*from\s+\.|\bfrom\s+['"]\.\.?/`, slices.Concat(pythonFiles, scriptFiles)},
-	{"wildcard+import star+import glob+import import+*", `\bimport\s+\*|^\s*import\s+[\w. ]+\.\*|^\s*use\s.*::\*`, sourceFiles},
+	{"wildcard+import wild+card+import wild-card+import star+import glob+import import+*", `\bimport\s+\*|^\s*import\s+[\w. ]+\.\*|^\s*use\s.*::\*`, sourceFiles},
 	{"unwrap .unwrap", `\.unwrap\(\)`, rustFiles},
 	{"expect .expect", `\.expect\(`, rustFiles},
 	{"unsafe", `\bunsafe\s*(\{|fn\b|impl\b)`, rustFiles},
@@ -56,21 +60,21 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 })
 
 var (
-	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep contain indent suppress silence cast left")
+	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left")
 	// ambiguous constructs are also English, and count only as code or before a word such as "statements".
-	ambiguous      = words("any console require print expect panic unsafe var")
-	constructNouns = nouns("statement call type keyword comment function method macro block directive annotation declaration cast assertion syntax character usage operator debugging debug logging indentation attribute")
+	ambiguous      = words("any console require print expect panic unsafe var let try else")
+	constructNouns = nouns("statement call type keyword comment function method macro block directive annotation clause fixture module declaration cast assertion syntax character usage operator debugging debug logging indentation attribute")
 	shipped        = words("production library non-test application app runtime committed shipped new final")
 	testWords      = nouns("test spec")
-	anyText        = nouns("comment doc documentation message output log string prose text copy error handling variable export import content")
+	anyText        = nouns("special comment doc documentation message output log string prose text copy error handling sql debugging formatting variable export import content")
 )
 
 func readForbiddenContent(r *rule, c *clause) Reading {
-	if !c.banned || c.protects || len(c.verbs) > 0 && !c.does(writing) {
+	if !c.banned || c.describes() || c.protects || c.contrast && len(c.verbs) == 0 && !slices.ContainsFunc(c.object, isConstruct) || len(c.verbs) > 0 && !c.does(writing) {
 		return Reading{}
 	}
 	object, qualifier := c.object.cut(prepositions)
-	if _, means := c.object.cut(makers); len(means) > 1 && !object.hasLiteral() && !object.has(constructs.vocabulary) && !c.verbs.says("import") {
+	if _, means := c.object.cut(makers); len(means) > 1 && (len(c.verbs) == 0 || !c.verbs.has(placing) && !c.verbs.says("include")) && !object.hasLiteral() && !object.has(constructs.vocabulary) && !c.verbs.says("import") {
 		object, qualifier = means[1:].cut(prepositions) // "don't silence errors with `@ts-ignore`"
 	}
 	regexes, globs := bannedConstructs(r, c, object)
@@ -78,8 +82,8 @@ func readForbiddenContent(r *rule, c *clause) Reading {
 		return Reading{}
 	}
 	unless, ok := c.proviso()
-	scope, clear := contentScope(qualifier)
-	if !ok || !clear {
+	scope, whole := contentScope(qualifier)
+	if !ok || !whole && (!c.contrast || qualifier.has(places)) {
 		return Reading{}
 	}
 	if named := filesIn(qualifier); len(named) > 0 && !slices.ContainsFunc(named, isFolder) {
@@ -101,16 +105,20 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 			known = nil
 		}
 		switch {
+		case t.says("(") && len(regexes) > 0 && !object[i:].hasLiteral():
+			return regexes, globs
 		case known != nil && t.text == "Any":
-			regexes, globs = union(regexes, `[:\[,>|]\s*(typing\.)?Any\b`), union(globs, pythonFiles...)
+			regexes, globs = union(regexes, `[:\[,>|]\s*(typing\.)?Any\b`), union(globs, "*.{py,swift,kt}")
 		case known != nil:
 			regexes, globs = union(regexes, known.regex), union(globs, known.globs...)
-		case t.kind == code && searchable(r, c, object, i):
+		case t.kind == code && !strings.HasPrefix(t.text, "../") && searchable(r, c, object, i):
 			regexes, globs = union(regexes, codeRegex(t.text)), union(globs, sourceFiles...)
+		case t.kind == code && strings.HasPrefix(t.text, "../") && c.contrast:
+			regexes, globs = union(regexes, `['"]`+regexp.QuoteMeta(strings.TrimRight(t.text, ".*"))), union(globs, scriptFiles...)
 		case t.literal(), t.is(conjunctions), t.is(determiners), t.is(punctuation), t.is(examples), t.is(constructNouns), t.is(bareness), t.is(adverbs), t.is(languages.vocabulary):
 		case len(regexes) > 0 && !object.at(i-1).is(conjunctions) && !object[:i].says("("):
 			return nil, nil // "`useEffect` chains"
-		case len(regexes) == 0 && !object[i:].has(conjunctions) && !object[i:].says("(") && !object[i:].has(examples):
+		case len(regexes) == 0 && !object[i:].has(conjunctions) && (!object[i:].says("(") && !object[i:].has(examples) || !slices.ContainsFunc(object[i:], isConstruct)):
 			return nil, nil // "nested `if`"
 		}
 	}
@@ -119,6 +127,8 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 	}
 	return regexes, globs
 }
+
+func isConstruct(t token) bool { return constructOf(t) != nil && (t.literal() || !t.says("any")) }
 
 // constructOf also knows a construct by the way that code writes it: `print(...)`, `// @ts-ignore`, `as any`.
 func constructOf(t token) *construct {
@@ -135,11 +145,11 @@ func constructOf(t token) *construct {
 // searchable reports whether a piece of code is distinct enough to ban wherever it appears.
 func searchable(r *rule, c *clause, object span, i int) bool {
 	text := strings.TrimSuffix(object[i].text, "(...)")
-	if len(text) < 4 || len(text) > 40 || isFlag(text) || strings.Count(text, " ") > 2 || strings.ContainsAny(text, "\"'<…") ||
+	if len(text) < 4 || len(text) > 40 || isFlag(text) || strings.Count(text, " ") > 3 || strings.ContainsAny(text, "\"'<…") ||
 		text[0] != '.' && globAt(object, i) != "" || len(parseCommands(text, false)) > 0 || c.verbs.says("commit") && !strings.Contains(text, "(") {
 		return false
 	}
-	if _, args, ok := strings.Cut(text, "("); ok && args != ")" && text[0] != '#' {
+	if _, args, ok := strings.Cut(text, "("); strings.Contains(text, " (") || ok && args != ")" && text[0] != '#' {
 		return false
 	}
 	re := strings.TrimSuffix(text, "()")
@@ -148,10 +158,13 @@ func searchable(r *rule, c *clause, object span, i int) bool {
 			return false
 		}
 	}
-	return !c.contrast || strings.ContainsAny(object[i].text, ".(!@[")
+	return len(c.verbs) > 0 || !c.verbal && object.skip(determiners).at(0).literal() || strings.ContainsAny(object[i].text, ".(!@[#")
 }
 
 func codeRegex(text string) string {
+	if method, ok := strings.CutPrefix(text, "str."); ok {
+		text = "." + method
+	}
 	if name, _, ok := strings.Cut(text, "("); ok && text[0] != '#' {
 		text = name + "("
 	} else if name, _, ok := strings.Cut(text, "["); ok && text[0] != '#' && name != "" {
@@ -171,8 +184,8 @@ func isWordByte(b byte) bool {
 	return b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
 }
 
-// contentScope reads "in `src/`" or "in production code". It isn't clear if the words narrow the ban in some other way.
-func contentScope(qualifier span) (scope []string, clear bool) {
+// contentScope reads "in `src/`" or "in production code". The ban isn't whole if the words narrow it in some other way.
+func contentScope(qualifier span) (scope []string, whole bool) {
 	qualifier, _ = qualifier.cut(purposes)
 	if scope = placesIn(qualifier); len(scope) > 0 {
 		return scope, true

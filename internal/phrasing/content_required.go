@@ -32,28 +32,30 @@ var (
 
 func readHeader(r *rule, c *clause) Reading {
 	s := c.all
-	if c.banned && !c.exception.at(0).says("without") || !s.has(sourceNouns) && !s.has(headerNouns) {
+	if c.banned && !c.exception.at(0).says("without") || len(c.body) == 0 || !s.has(sourceNouns) && !s.has(headerNouns) {
 		return Reading{}
 	}
-	atTop := s.has(topOfFile) || s.has(headerNouns) || s.has(opening) && s.says("with")
-	everywhere := s.has(sourceNouns) && (s.has(everyOne) || s.has(opening) || s.has(modals))
-	if !atTop && (!everywhere || !s.has(holding) || !s.says("new") || !s.has(modals)) || !s.has(holding) && !s.has(opening) && !s.has(modals) && !s.has(everyOne) {
+	_, opens := s.cut(opening)
+	atTop := s.has(topOfFile) || s.has(headerNouns) || opens.says("with") && !strings.HasSuffix(opens[0].low, "ing")
+	everywhere := s.has(sourceNouns) && (s.has(everyOne) || s.has(opening) || s.has(modals) || s.has(topOfFile))
+	if !atTop && (!everywhere || !s.has(holding) || !s.says("new") || !s.has(modals) || s.has(copulas)) || !s.has(holding) && !s.has(opening) && !s.has(modals) && !s.has(everyOne) && !c.banned {
 		return Reading{}
 	}
-	regex, at := headerText(r, s, everywhere && atTop)
+	if len(c.conditions) > 0 && !c.does(holding) && !c.does(opening) {
+		return Reading{}
+	}
+	regex, at := headerText(r, s, everywhere)
 	if regex == "" || s.has(nameNouns) {
 		return Reading{}
 	}
 	if at >= 0 {
 		s = slices.Delete(slices.Clone(s), at, at+1)
 	}
-	globs := filesIn(s)
+	// One named file is an example to copy from.
+	globs := slices.DeleteFunc(filesIn(s), func(glob string) bool { return !strings.Contains(glob, "*") && !isFolder(glob) })
 	switch {
-	case len(globs) == 1 && !strings.Contains(globs[0], "*") && !isFolder(globs[0]), len(globs) == 0 && s.says("script"):
-		globs = nil
-		if s.says("script") {
-			globs = []string{"*.sh"}
-		}
+	case len(globs) == 0 && s.says("script"):
+		globs = []string{"*.sh"}
 	case len(globs) == 0 && s.has(testWords):
 		globs = testFiles
 	}
@@ -81,7 +83,7 @@ func headerText(r *rule, s span, everywhere bool) (regex string, at int) {
 		return "", -1
 	}
 	for i, t := range s {
-		if t.literal() && globAt(s, i) == "" && len(parseCommands(t.text, false)) == 0 && (known == nil || strings.ContainsAny(t.text, " !")) {
+		if t.literal() && len(t.text) > 5 && globAt(s, i) == "" && len(parseCommands(t.text, false)) == 0 && (known == nil || strings.ContainsAny(t.text, " !")) {
 			return textRegex(t.text), i
 		}
 	}

@@ -1,8 +1,10 @@
 package phrasing
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // A rule is a statement that is being read.
@@ -14,18 +16,47 @@ type rule struct {
 	around []span // the lead-ins and then the headings, innermost first
 }
 
+// longestText is how many bytes of a statement are read.
+const longestText = 4000
+
 func newRule(s Statement) *rule {
-	const longest = 4000 // bytes; a rule's demand is stated well within it
-	s.Text = s.Text[:min(len(s.Text), longest)]
-	r := &rule{Statement: s}
+	s.Text = s.Text[:min(len(s.Text), longestText)]
+	r := &rule{Statement: s, around: make([]span, 0, 2)}
+	leads := make([]*lead, 0, 2)
 	for _, list := range [][]string{s.LeadIn, s.Headings} {
 		if len(list) > 0 {
-			r.around = append(r.around, tokenise(list[len(list)-1]))
+			l := leadOf(list[len(list)-1])
+			leads, r.around = append(leads, l), append(r.around, l.tokens)
 		}
 	}
-	r.tokens = r.inherit(r.withColumns())
+	r.tokens = inherit(r.withColumns(), leads)
 	r.clauses = parse(r.tokens)
 	return r
+}
+
+// A lead is a lead-in, heading or column name, with the ban that it opens, if any.
+type lead struct {
+	text                     string
+	tokens, opening, closing span
+}
+
+// recentLeads saves reading a lead again for each statement under it. Its entries never change.
+var (
+	recentLeads [256]atomic.Pointer[lead]
+	leadSeed    = maphash.MakeSeed()
+)
+
+func leadOf(text string) *lead {
+	text = text[max(0, len(text)-longestText):]
+	slot := &recentLeads[maphash.String(leadSeed, text)%uint64(len(recentLeads))]
+	if l := slot.Load(); l != nil && l.text == text {
+		return l
+	}
+	l := &lead{text: strings.Clone(text)}
+	l.tokens = tokenise(l.text)
+	l.opening, l.closing = openBan(l.tokens)
+	slot.Store(l)
+	return l
 }
 
 // context returns the innermost lead-in and the innermost heading, as one span.
@@ -47,7 +78,7 @@ func (r *rule) withColumns() span {
 	}
 	cells := strings.Split(r.Text, " | ")
 	for i := range min(len(cells), len(r.Columns)) {
-		switch name := tokenise(r.Columns[i]); {
+		switch name := leadOf(r.Columns[i]).tokens; {
 		case name.has(editing) && name.has(badColumn), name.has(protections):
 			cells[i] = "never edit " + cells[i]
 		case name.has(badColumn):
@@ -62,16 +93,16 @@ func (r *rule) withColumns() span {
 }
 
 // inherit completes an item with the ban that its lead-in or heading opens, such as "Never:".
-func (r *rule) inherit(item span) span {
-	if len(r.around) == 0 || len(item) == 0 {
+func inherit(item span, leads []*lead) span {
+	if len(item) == 0 || !slices.ContainsFunc(leads, func(l *lead) bool { return l.opening != nil }) {
 		return item
 	}
 	first, _ := item.cut(sentenceEnd)
 	if first.has(negations) || first.at(0).is(denials) || first.has(modals) || first.at(0).says("always") {
 		return item
 	}
-	for _, lead := range r.around {
-		opening, closing := openBan(lead)
+	for _, l := range leads {
+		opening, closing := l.opening, l.closing
 		if opening == nil {
 			continue
 		}
@@ -128,13 +159,13 @@ func (r *rule) referents(c *clause) []span {
 	return []span{sofar, c.earlier, tokenise(r.Before)}
 }
 
-var idleConditions = verbs("work write commit make develop code edit implement push")
+var idleConditions = verbs("work write commit make develop code edit implement push finish done")
 
 // proviso returns the words that make a clause conditional. It is not ok if the
 // clause holds only on an occasion that no checker can tell.
 func (c *clause) proviso() (unless string, ok bool) {
 	for _, when := range c.conditions {
-		rest := when[1:].skip(addressees, idleConditions, wholeProject, determiners, prepositions, deeds, punctuation, languages.vocabulary, fileNouns)
+		rest := when[1:].skip(addressees, copulas, idleConditions, wholeProject, determiners, prepositions, deeds, punctuation, languages.vocabulary, fileNouns)
 		if len(rest) > 0 && (!when.has(permission) || when[0].says("when")) {
 			return "", false
 		}

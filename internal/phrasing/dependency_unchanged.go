@@ -7,15 +7,15 @@ var (
 	acquiring    = verbs("add introduce install pull bring use import rely take vendor")
 	// anyDependency are the words that leave a ban on dependencies whole.
 	anyDependency = words(`new additional extra more further external third+party 3rd+party runtime production prod dev development npm pip
-		pypi python go rust cargo node other outside`)
+		pypi python go rust cargo node other outside core`)
 	newness = words("new additional extra more further")
 	foreign = words("external third+party 3rd+party npm pypi runtime")
-	stdlib  = words("standard+library stdlib")
-	freeOf  = words("dependency+free zero+dependency zero+dependencies")
+	stdlib  = words("standard+library standard+libraries stdlib")
+	freeOf  = words("dependency+free zero+dependency")
 )
 
 func readDependency(_ *rule, c *clause) Reading {
-	if !bansDependencies(c) {
+	if !bansDependencies(c) || c.describes() {
 		return Reading{}
 	}
 	unless, ok := c.proviso()
@@ -35,9 +35,9 @@ func readDependency(_ *rule, c *clause) Reading {
 
 func bansDependencies(c *clause) bool {
 	if !c.banned {
-		alone := c.body.has(onlyWords) || c.verbs.says("stick")
+		alone := c.body.has(onlyWords) || c.verbs.says("stick") || c.body.at(0).says("work")
 		return c.body.has(freeOf) && (c.does(leaving) || c.body.has(modals)) ||
-			alone && (c.body.has(stdlib) || c.body.has(dependencies) && c.body.has(existing)) && (len(c.verbs) > 0 || len(c.body) <= 3)
+			alone && (c.body.has(stdlib) || c.body.has(dependencies) && c.body.has(existing)) && (len(c.verbs) > 0 || len(c.body) <= 3 || c.body[0].says("work"))
 	}
 	object := c.object.skip(determiners, anyDependency, prepositions, conjunctions)
 	qualities := c.object[:len(c.object)-len(object)]
@@ -55,7 +55,7 @@ func bansDependencies(c *clause) bool {
 		return false
 	case noun.says("module"):
 		return qualities.has(foreign) || qualities.says("go")
-	case c.protects:
+	case c.protects, c.does(editing) && !c.verbs.says("write"):
 		return noun.says("dependency")
 	case c.verbs.says("install") && len(c.verbs) == 1:
 		return qualities.has(newness) || qualities.has(foreign) || len(c.exception) > 0 || c.unless != ""

@@ -4,7 +4,7 @@ import "slices"
 
 var (
 	binding = words(`must should shall always ensure make+sure be+sure+to prefer preferred required mandatory need+to needs+to have+to
-		has+to instead+of rather+than remember+to please only+use`)
+		has+to instead+of rather+than remember+to please`)
 	pointing = words("see refer+to")
 	secrets  = nouns("secret credential password token api+key key")
 )

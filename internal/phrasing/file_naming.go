@@ -26,10 +26,10 @@ var (
 	nameNouns   = nouns("filename file+name file+naming")
 	namedFiles  = nouns("file filename file+name file+naming")
 	naming      = verbs("name naming suffix extension end match follow pattern prefix")
-	identifiers = nouns("variable function class method constant identifier key column table field type interface property prop branch")
+	identifiers = nouns("variable function class method constant identifier key column table field type interface property prop branch extension")
 	components  = nouns("component")
 	// fixedNames are set by tools and custom, whatever a project's convention.
-	fixedNames = []string{"!*.md", "!.*", "!Makefile", "!Dockerfile", "!LICENSE", "!Cargo.*"}
+	fixedNames = []string{"![A-Z][A-Z]*.md", "!.*", "!Makefile", "!Dockerfile", "!LICENSE", "!Cargo.*"}
 )
 
 func readFileNaming(r *rule, c *clause) Reading {
@@ -37,7 +37,7 @@ func readFileNaming(r *rule, c *clause) Reading {
 		return Reading{}
 	}
 	about, stems := casedFiles(r, c)
-	pattern := ""
+	var pattern string
 	if len(stems) > 0 {
 		pattern = "(" + strings.Join(stems, "|") + `)(\.[A-Za-z0-9_-]+)*`
 	} else if about, pattern = templatedFiles(c); pattern == "" {
@@ -52,7 +52,7 @@ func readFileNaming(r *rule, c *clause) Reading {
 	globs := filesIn(plain)
 	switch {
 	case len(globs) > 0:
-	case about.has(testWords):
+	case about.has(testWords), len(stems) == 0 && (strings.Contains(pattern, "test") || strings.Contains(pattern, `spec\.`)):
 		globs = []string{"test/", "tests/", "__tests__/", "*.test.*", "*.spec.*", "*_test.*", "test_*", "!conftest.py", "!__init__.py", "!fixtures/", "!testdata/"}
 	case about.has(components):
 		globs = []string{"**/components/**/*.{tsx,jsx,vue,svelte}", "!index.*"}
@@ -77,9 +77,14 @@ func casedFiles(r *rule, c *clause) (about span, stems []string) {
 		labelled, about = true, slices.Clone(c.earlier)
 	}
 	about = append(about, c.label...)
-	for _, item := range casedItems(c.body) {
+	body := c.body
+	if next := r.clauses[min(slices.Index(r.clauses, c)+1, len(r.clauses)-1)]; next.contrast && next.sentence == c.sentence {
+		_, purpose := next.body.cut(prepositions) // "use A, not B, for files"
+		body = slices.Concat(body, purpose)
+	}
+	for _, item := range casedItems(body) {
 		_, place := item.cut(places)
-		isFiles := item[:len(item)-len(place)].has(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0
+		isFiles := item[:len(item)-len(place)].has(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0 || slices.ContainsFunc(item, func(t token) bool { return t.kind == code && casingOf(t) != nil && strings.Contains(t.text, ".") })
 		if !isFiles && (!labelled || item.has(identifiers) || c.label.has(identifiers) || item.has(folderNouns)) {
 			continue
 		}
@@ -121,20 +126,28 @@ func casedItems(s span) []span {
 
 // casingOf also knows a casing with an extension: `PascalCase.tsx`.
 func casingOf(t token) *casing {
-	if name, _, ok := strings.Cut(t.low, "."); ok && t.kind == code {
+	if t.kind == code {
+		name, _, _ := strings.Cut(t.low, ".")
 		t = token{low: name, entry: lexicon()[name]}
 	}
 	return casings.row(t)
 }
 
+var (
+	digitMarks = strings.NewReplacer("NNNN", "####", "NNN", "###", "YYYY", "####", "MM", "##", "DD", "##")
+	freeText   = strings.NewReplacer("description", "*", "title", "*", "name", "*", "slug", "*")
+	asRegex    = strings.NewReplacer(`\*`, ".+", "#", `\d`)
+)
+
 // templatedFiles reads "name test files `test_*.py`".
 func templatedFiles(c *clause) (about span, pattern string) {
-	if !c.all.has(naming) && !c.all.has(nameNouns) || !c.all.has(namedFiles) && !c.all.says("name") {
+	if !c.all.hasLiteral() || !c.all.has(naming) && !c.all.has(nameNouns) || !c.all.has(namedFiles) && !c.all.says("name") && !c.all.has(testWords) {
 		return nil, ""
 	}
 	var patterns []string
 	for i, t := range c.all {
-		name := strings.NewReplacer("NNNN", "####", "NNN", "###", "YYYY", "####", "MM", "##", "DD", "##").Replace(fillPlaceholders(t.text, "*"))
+		name := digitMarks.Replace(fillPlaceholders(t.text, "*"))
+		name, withJSX := strings.CutSuffix(strings.Replace(name, "[x]", "(x)", 1), "(x)")
 		if t.kind == code && name != "" && strings.ContainsAny(name[:1], "._") && strings.Count(name, ".") >= 1 && !strings.Contains(name, "*") && len(name) > 5 {
 			name = "*" + name // a suffix
 		}
@@ -143,9 +156,13 @@ func templatedFiles(c *clause) (about span, pattern string) {
 			continue
 		}
 		if strings.Contains(name, "#") {
-			name = strings.NewReplacer("description", "*", "title", "*", "name", "*", "slug", "*").Replace(name)
+			name = freeText.Replace(name)
 		}
-		patterns = union(patterns, strings.NewReplacer(`\*`, ".+", "#", `\d`).Replace(regexp.QuoteMeta(name)))
+		pattern := asRegex.Replace(regexp.QuoteMeta(name))
+		if withJSX {
+			pattern += "x?"
+		}
+		patterns = union(patterns, pattern)
 	}
 	return about, strings.Join(patterns, "|")
 }

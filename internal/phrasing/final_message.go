@@ -11,7 +11,7 @@ var (
 	replies = nouns(`reply response answer final+message last+message final+response final+answer final+reply final+summary final+report
 		closing+message message summary turn`)
 	ownReplies = nouns("reply final+message last+message final+response final+answer final+reply final+summary closing+message")
-	ending     = verbs("end finish close conclude sign")
+	ending     = verbs("end finish close conclude sign sign+off")
 	mentioning = verbs("include contain mention say write use add put state have has print list append")
 	questions  = nouns("question question+mark")
 	apologies  = verbs("apologize apologise apology")
@@ -20,13 +20,13 @@ var (
 
 func readFinalMessage(r *rule, c *clause) Reading {
 	s := c.all
-	if !aboutReplies(c) {
+	if !aboutReplies(c) || c.body.has(onlyWords) && len(c.conditions) > 0 {
 		return Reading{}
 	}
 	var texts []string
 	for _, t := range slices.Concat(c.subject, c.body) {
 		switch {
-		case t.literal():
+		case t.literal() && len(parseCommands(t.text, false)) == 0:
 			texts = union(texts, textRegex(t.text))
 		case c.banned && t.says("emoji"):
 			texts = union(texts, emoji)
@@ -65,16 +65,15 @@ var parts = nouns("section heading header block list paragraph followed line+sta
 
 func aboutReplies(c *clause) bool {
 	s := c.all
-	if !s.has(replies) && !s.has(ending) || s.has(services) && !s.has(ownReplies) {
+	if !s.has(replies) && !s.has(ending) && !c.verbs.says("say") || s.has(services) && !s.has(ownReplies) {
 		return false
 	}
 	i := s.index(replies)
 	own := s.has(ownReplies) || i >= 0 && (s.at(i-1).says("your") || (s.says("response") || s.says("answer") || s.at(i-1).is(everyOne)) && (s.has(ending) || s.has(opening) || c.banned && !s.hasLiteral()))
 	if !own {
 		// "When you are done, end with ..."
-		return c.verbs.at(0).is(ending) && c.object.skip(offWords).at(0).says("with") && slices.ContainsFunc(c.conditions, func(when span) bool { return when.has(finishing) })
+		says := c.verbs.says("say") && c.object.at(0).literal() || c.verbs.at(0).is(ending) && c.object.at(0).says("with")
+		return says && (c.banned || slices.ContainsFunc(c.conditions, func(when span) bool { return when.has(finishing) }))
 	}
-	return (s.has(ending) || s.has(opening) || s.has(mentioning) || c.banned) && !c.verbs.says("run")
+	return (s.has(ending) || s.has(opening) || s.has(mentioning) || s.has(modals) || c.banned) && !c.verbs.says("run")
 }
-
-var offWords = words("off")

@@ -23,7 +23,7 @@ func readPush(r *rule, c *clause) Reading {
 }
 
 func readCommit(r *rule, c *clause) Reading {
-	return readGitBan(r, c, data.NoCommit, committing, "commit", c.does(leaving) && c.object.has(unsaved))
+	return readGitBan(r, c, data.NoCommit, committing, "commit", c.does(leaving) && c.object.has(unsaved) && c.object.has(anyWork))
 }
 
 func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub string, implied bool) Reading {
@@ -35,8 +35,9 @@ func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub str
 	}
 	object := c.object
 	if !c.does(verb) {
-		if len(c.verbs) > 0 && !c.does(running) {
-			return Reading{}
+		if len(c.verbs) > 0 && !c.does(running) && !c.does(lightVerb) {
+			_, object = object.cut(makers) // "don't publish with `git push`"
+			object = object.skip(makers)
 		}
 		if object = afterGitCommand(object, sub); object == nil {
 			return Reading{}

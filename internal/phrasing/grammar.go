@@ -13,13 +13,18 @@ var (
 	places       = words("in inside within under beneath throughout across")
 	examples     = words("e.g i.e etc like such+as including for+example especially namely matching")
 	adverbs      = words(`please always ever also just only simply directly manually automatically strictly absolutely really first
-		immediately again yourself by+hand at+all anywhere either still even explicitly now instead locally proactively exclusively
-		under+any+circumstances on+your+own for+any+reason blindly accidentally entirely completely try+to remember+to be+sure+to make+sure+to`)
+		immediately again yourself by+hand at+all anywhere either still explicitly now instead locally proactively exclusively
+		under+any+circumstances on+your+own for+any+reason blindly too as+well accidentally entirely completely try+to remember+to be+sure+to make+sure+to`)
 	addressees = words("you we i agent agents assistant assistants ai claude codex copilot gemini llm llms contributors developers")
 
 	negations = words(`never do+not don't dont must+not mustn't should+not shouldn't shall+not may+not cannot can't avoid avoided
-		refrain+from stay+away+from steer+clear+of stay+out+of keep+out+of under+no+circumstances not+allowed+to not+permitted+to
+		refrain+from stay+away+from steer+clear+of stay+out+of keep+out+of not+ok under+no+circumstances not+allowed+to not+permitted+to
 		forbidden+to forbidden+from prohibited+from not+to not+to+be prefer+not+to try+not+to hands+off at+no+point`)
+	// A noun may follow these; a verb follows the others.
+	shunning = words("avoid avoided steer+clear+of stay+away+from stay+out+of keep+out+of hands+off not+ok")
+	keepOut  = words("stay+away+from stay+out+of keep+out+of hands+off")
+	// These look like negations, but lift a demand.
+	waivers = words("don't+need do+not+need don't+have+to do+not+have+to no+need never+need not+required not+necessary don't+hesitate do+not+hesitate don't+bother feel+free")
 	// These negate only at the start of a clause.
 	denials   = words("no nothing zero nobody no+one neither")
 	contrasts = words("instead+of rather+than in+place+of as+opposed+to not")
@@ -32,11 +37,11 @@ var (
 	protections = words("off+limits read+only readonly immutable frozen untouched untouchable unchanged unmodified append+only protected")
 
 	conditions = words(`before after when whenever if once while prior+to every+time each+time any+time anytime upon
-		as+the+last+step at+the+end`)
+		as+the+last+step as+your+last+step as+a+final+step as+the+final+step at+the+end`)
 	exceptions = words("unless without except until outside other+than apart+from excluding besides")
-	reasons    = words(`because since so so+that which otherwise to+avoid to+ensure to+prevent to+keep to+catch to+make+sure as+it as+they
-		as+this as+these even+if even+when even+for even+in not+even no+matter regardless`)
-	hedges = words(`where+possible when+possible whenever+possible wherever+possible if+possible as+much+as+possible generally usually
+	reasons    = words(`because since so so+that which otherwise to+avoid to+ensure to+prevent to+keep to+catch to+make+sure to+verify to+confirm to+validate as+it as+they
+		as+this as+these even not+even in+favor+of in+favour+of no+matter regardless`)
+	hedges = words(`where+possible when+possible whenever+possible wherever+possible if+possible if+it+can+be+avoided if+you+can as+much+as+possible generally usually
 		ideally sparingly where+practical when+practical where+feasible when+feasible if+needed if+necessary as+needed when+needed
 		if+applicable when+applicable where+applicable when+appropriate where+appropriate as+appropriate optionally consider
 		in+general typically when+relevant if+available when+available`)
@@ -44,7 +49,7 @@ var (
 	permission = words(`ask asks asked asking approval approved approves approve permission consent confirmation confirm confirms
 		confirming confirmed request requests requested told tells instructed instruction instructions prompted directed authorized
 		authorization discussion discussing discussed discuss sign+off go+ahead consulting consult says checking+with check+with`)
-	people = nouns("human user maintainer person owner reviewer developer operator me someone")
+	people = nouns("human user maintainer person owner reviewer developer operator me someone user's human's maintainer's")
 
 	// actions are the verbs that can open an instruction.
 	actions = verbs(`use run add keep write follow prefer favor ensure make create update check include put place name call test
@@ -53,7 +58,7 @@ var (
 		bring rely mention sign prefix limit ask wait set return define declare handle throw raise log mark wrap store stick open merge
 		rebase amend skip bypass disable suppress publish deploy reformat patch record append apply fix validate review submit provide
 		maintain avoid get obtain switch replace try pass state list report say reply respond tag manage mix do consult confirm
-		stop upgrade generate track summarize explain preserve reuse extend implement split separate specify`)
+		stop make+sure contain appear carry pin hide suggest adjust upgrade generate track summarize explain preserve reuse extend implement split separate specify`)
 	irregular = words("made written kept done ran left named")
 	running   = verbs("use run execute invoke call launch pass start try do issue type mix switch install rerun re-run")
 	lightVerb = verbs("make made create do perform attempt")

@@ -7,8 +7,9 @@ var (
 	asIs      = words("alone as+is as+it+is as+they+are intact")
 	needing   = verbs("require need")
 	seeking   = verbs("ask get obtain seek wait confirm consult discuss check+with request stop")
-	takingOn  = verbs("do does handle manage perform make own done made decide take+care+of responsible+for reserved left")
+	takingOn  = verbs("do does handle manage perform make own done made decide take+care+of responsible+for reserved left job responsibility")
 	gitWork   = words("commit commits committing committed push pushes pushing pushed")
+	clearing  = verbs("remove strip delete")
 	onlyWords = words("only")
 )
 
@@ -26,6 +27,10 @@ func (c *clause) impliedBan(body span) span {
 	if rest, unless := c.needsLeave(body); rest != nil {
 		c.banned, c.unless = true, unless
 		return rest
+	}
+	if body.skip(adverbs).at(0).is(clearing) && len(c.conditions) == 1 && c.conditions[0].has(finishing) && slices.ContainsFunc(body, isConstruct) {
+		c.banned, c.conditions = true, nil // "remove X before committing"
+		return body.skip(adverbs)[1:]
 	}
 	if rest := leftToPeople(body); rest != nil {
 		c.banned = true
@@ -50,7 +55,7 @@ func (c *clause) protected(body span) span {
 	switch {
 	case i < 0, after.kind == word && !after.is(prepositions) && !after.is(conjunctions) && !after.is(fileNouns):
 		return nil
-	case body.skip(adverbs).at(0).is(leaving), body[:i].has(copulas) && body[i].is(protections), len(body) == 1 && body[0].is(protections):
+	case body.skip(adverbs).at(0).is(leaving), body[:i].has(copulas) && body[i].is(protections) && (!body[i].says("unchanged") || body.has(modals)), len(body) == 1 && body[0].is(protections):
 		return append(span{}, withoutPredicate(body.skip(adverbs), i-len(body)+len(body.skip(adverbs)))...)
 	}
 	return nil

@@ -10,19 +10,22 @@ var (
 	updating = verbs(`update add document record bump regenerate append prepend note log include mirror reflect edit change write list
 		describe commit refresh sync`)
 	changing = verbs("change edit modify modification touch update add alter remove rename create make made")
-	obliges  = verbs("require need accompany come+with comes+with get must+have go+with goes+with")
+	obliges  = verbs("require need mean accompany come+with comes+with get must+have go+with goes+with")
 	// everyChange are the words of an occasion that any change meets.
 	everyChange = nouns(`change pr pull+request commit code source user+facing user+visible notable behavior behaviour feature fix bug bugfix
 		new significant task work functional visible public entry line file make making`)
-	inSync     = words("in+sync together alongside in+step")
+	inSync     = words("in+sync synchronized synced together alongside in+step up+to+date")
 	changelogs = nouns("changelog change+log")
 	changesets = nouns("changeset")
 )
 
 func readCompanion(r *rule, c *clause) Reading {
+	if !c.all.has(updating) && !c.all.has(obliges) && !c.all.has(inSync) {
+		return Reading{}
+	}
 	when, require := companions(r, c)
 	require = slices.DeleteFunc(require, func(glob string) bool { return slices.Contains(when, glob) })
-	if len(when) == 0 || len(require) == 0 {
+	if len(when) == 0 || len(require) == 0 || slices.Equal(when, anyFiles) && !isLog(require) && !c.all.has(everyOne) {
 		return Reading{}
 	}
 	unless := ""
@@ -42,42 +45,51 @@ func companions(r *rule, c *clause) (when, require []string) {
 	if head, tail := c.body.cut(obliges); len(tail) > 0 && (head.has(changing) || head.has(everyChange)) { // "Changes to X require Y"
 		return trigger(head), companionsIn(tail)
 	}
-	if head, tail := c.body.cut(modals); tail.has(updating) && head.has(everyChange) && len(c.conditions) == 0 { // "Every PR must update Y"
-		return trigger(head), companionsIn(tail)
+	if head, tail := c.body.cut(modals); tail.has(updating) && head.has(everyChange) && len(c.conditions) == 0 && len(companionsIn(tail)) > 0 { // "Every PR must update Y"
+		if found := companionsIn(tail); isLog(found) || head.has(deeds) || head.has(pullRequest) {
+			return trigger(head), found
+		}
 	}
-	if both := pathsIn(c.body); len(both) == 2 && c.body.has(inSync) && len(c.conditions) == 0 && (commands(c.body) || c.body.has(modals)) {
-		return both[1:], both[:1] // "Keep Y in sync with X"
+	if c.body.has(inSync) && len(c.conditions) == 0 && (commands(c.body) || c.body.has(modals)) {
+		both := pathsIn(c.body)
+		if len(both) != 2 {
+			return nil, nil
+		}
+		if c.body.says("with") {
+			return both[1:], both[:1] // "Keep Y in sync with X"
+		}
+		return both[:1], both[1:]
 	}
-	if !c.does(updating) && !c.body.has(inSync) && !c.body.says("up to date") || len(commandsIn(c.body, false)) > 0 {
+	if head, tail := c.body.cut(modals); len(head) > 0 && len(c.verbs) == 0 && tail.has(updating) && len(c.conditions) == 1 && c.conditions[0].has(changing) { // "Y has to change too"
+		return trigger(c.conditions[0][1:]), companionsIn(head)
+	}
+	if !c.does(updating) && !c.body.has(inSync) || len(commandsIn(c.body, false)) > 0 {
 		return nil, nil
 	}
 	if require = companionsIn(c.object); len(require) == 0 {
 		return nil, nil
 	}
-	for _, occasion := range c.conditions {
-		if occasion.has(changing) || occasion.has(finishing) {
+	if len(c.conditions) > 0 {
+		if occasion := c.conditions[0]; occasion.has(changing) || occasion.has(finishing) {
 			return trigger(occasion[1:]), require
 		}
 		return nil, nil
 	}
 	for i, t := range c.object { // "Update Y for every change to X"
-		if rest := c.object[i+1:]; (t.says("for") || t.says("with") || t.says("on") || t.says("in")) && rest.has(everyChange) && len(companionsIn(c.object[:i])) > 0 {
+		if rest := c.object[i+1:]; (t.says("for") || t.says("with") || t.says("on") || t.says("in")) && (rest.has(deeds) || rest.has(pullRequest) || isLog(require) && rest.has(everyChange)) && len(companionsIn(c.object[:i])) > 0 {
 			return trigger(rest), companionsIn(c.object[:i])
 		}
 	}
 	if len(r.LeadIn) > 0 && r.around[0].at(0).is(conditions) && r.around[0].has(changing) && len(pathsIn(r.around[0])) > 0 {
 		return pathsIn(r.around[0]), require
 	}
-	if c.object.has(determiners) && c.object.has(deeds) && isLog(require) && !r.context().has(releasing) { // "Record every change in Y"
+	if (c.object.has(deeds) || c.body.has(insisting)) && isLog(require) && !r.context().has(releasing) { // "Record every change in Y"
 		return anyFiles, require
 	}
 	return nil, nil
 }
 
-var (
-	releasing = verbs("release publish")
-	_         = words("up+to+date")
-)
+var releasing = verbs("release publish")
 
 func isLog(globs []string) bool {
 	return len(globs) == 1 && set("CHANGELOG.md CHANGELOG* CHANGES.md CHANGES.rst CHANGELOG.rst NEWS.md HISTORY.md .changeset/").has(globs[0])
@@ -97,10 +109,13 @@ func companionsIn(s span) []string {
 
 // trigger returns the files whose change an occasion speaks of.
 func trigger(occasion span) []string {
-	if globs := filesIn(occasion); len(globs) > 0 {
-		return globs
+	if len(pathsIn(occasion)) > 0 {
+		return filesIn(occasion)
 	}
-	if occasion.only(everyChange, changing, finishing, determiners, addressees, conjunctions, punctuation, prepositions, adverbs, copulas) {
+	if occasion.only(languages.vocabulary, everyChange, changing, finishing, determiners, addressees, conjunctions, punctuation, prepositions, adverbs, copulas) {
+		if globs := languagesIn(occasion); len(globs) > 0 {
+			return globs
+		}
 		return anyFiles
 	}
 	return nil

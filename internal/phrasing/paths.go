@@ -19,9 +19,11 @@ var (
 	usualFiles = words("makefile dockerfile license codeowners gemfile justfile changelog readme notice")
 	extensions = words(`md mdx rst txt json jsonc yaml yml toml lock lockb xml ini cfg conf properties csv sql proto graphql prisma html css
 		scss js jsx mjs cjs ts tsx vue svelte py pyi ipynb go mod sum rs rb java kt kts swift c h cc cpp hpp cs php dart ex exs sh tf
-		snap gradle plist pbxproj xcodeproj csproj env local example pem key db sqlite log svg png po pot resx nix tfstate tfvars golden`)
+		snap gradle plist config pbxproj xcodeproj csproj env local example pem key db sqlite log svg png po pot resx nix tfstate tfvars golden`)
 	notFiles = words("node.js next.js vue.js nuxt.js react.js three.js express.js console.log process.env")
 )
+
+var asGlob = strings.NewReplacer("[", `\[`, "]", `\]`, "/...", "/**")
 
 // globAt returns the glob for the path that the i-th token names, or "".
 func globAt(s span, i int) string {
@@ -34,7 +36,7 @@ func globAt(s span, i int) string {
 		strings.Count(name, "{") != strings.Count(name, "}") || strings.Trim(name, "/*.") == "" {
 		return ""
 	}
-	name = strings.NewReplacer("[", `\[`, "]", `\]`, "/...", "/**").Replace(name)
+	name = asGlob.Replace(name)
 	known := lexicon()
 	first, _, nested := strings.Cut(name, "/")
 	base := path.Base(name)
@@ -62,6 +64,9 @@ func globAt(s span, i int) string {
 
 // fillPlaceholders replaces each <name> and {name} in a text.
 func fillPlaceholders(text, with string) string {
+	if !strings.ContainsAny(text, "<{") {
+		return text
+	}
 	for _, pair := range []string{"<>", "{}"} {
 		for {
 			before, rest, _ := strings.Cut(text, pair[:1])
@@ -93,7 +98,9 @@ func within(folder, files string) string {
 	return strings.TrimSuffix(folder, "**") + "**/" + files
 }
 
-func isFolder(glob string) bool { return strings.HasSuffix(glob, "/") || strings.HasSuffix(glob, "/**") }
+func isFolder(glob string) bool {
+	return strings.HasSuffix(glob, "/") || strings.HasSuffix(glob, "/**")
+}
 
 type language struct {
 	names set
@@ -124,6 +131,7 @@ var languages = newTable(words, func(l *language) set { return l.names }, []lang
 	{"swift", []string{"*.swift"}},
 	{"php", []string{"*.php"}},
 	{"dart", []string{"*.dart"}},
+	{"c++ c/c++", []string{"*.{c,h,cc,cpp,hpp}"}},
 	{"c#", []string{"*.cs"}},
 	{"shell bash", []string{"*.sh"}},
 	{"sql", []string{"*.sql"}},

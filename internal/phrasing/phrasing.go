@@ -43,17 +43,27 @@ func reading(t data.CheckerType, p data.CheckerParams, unless string) Reading {
 	return Reading{Checker: &data.Checker{Type: t, Params: p}, Unless: unless}
 }
 
+// NotDirective is the reason that [Read] gives exactly when [Directive] is false,
+// so that a caller who needs both answers reads a statement once.
+const NotDirective = "it doesn't tell the agent to do or not to do anything"
+
 // Read returns a statement's checkable demands, at most one of each type and
 // the most specific type last. If there is none, it returns the reason.
 func Read(s Statement) (readings []Reading, reason string) {
 	r := newRule(s)
-	if readings = r.read(); len(readings) == 0 {
+	switch readings = r.read(); {
+	case len(readings) > 0:
+		return readings, ""
+	case r.directs():
 		return nil, r.whyUncheckable()
 	}
-	return readings, ""
+	return nil, NotDirective
 }
 
 func (r *rule) read() []Reading {
+	if !r.worthReading() {
+		return nil
+	}
 	var readings []Reading
 	open := slices.Clone(r.clauses)
 	for _, read := range readers {
@@ -67,9 +77,7 @@ func (r *rule) read() []Reading {
 				continue
 			}
 			// One clause can forbid both pushing and committing.
-			if found.Checker.Type != data.NoPush {
-				open[i] = nil
-			} else if readCommit(r, c).Checker == nil {
+			if found.Checker.Type != data.NoPush || readCommit(r, c).Checker == nil {
 				open[i] = nil
 			}
 			if first.Checker == nil {
@@ -84,6 +92,25 @@ func (r *rule) read() []Reading {
 	}
 	slices.Reverse(readings)
 	return readings
+}
+
+// cues are the words without which a statement that bans nothing has no reading.
+var cues = []vocabulary{
+	conditions, exceptions, modals, insisting, ensuring, managers.vocabulary, casings.vocabulary, naming, nameNouns, commitNouns, attribution, replies,
+	headerNouns, opening, topOfFile, obliges, inSync, changelogs, changesets, onlyWords, leaving, stdlib, dependencies,
+}
+
+// worthReading spares the readers most of a file, which describes.
+func (r *rule) worthReading() bool {
+	for _, t := range r.tokens {
+		if t.entry != nil && slices.ContainsFunc(cues, t.entry.in) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.clauses, func(c *clause) bool { return c.banned || len(c.verbs) > 0 }) ||
+		slices.ContainsFunc(r.around, func(s span) bool {
+			return s.has(conditions) || s.has(insisting) || s.has(commitNouns) || s.has(namedFiles)
+		})
 }
 
 // absorb adds another clause's banned commands, paths or text, if they hold on the same terms.

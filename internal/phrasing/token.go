@@ -49,7 +49,7 @@ func (s span) at(i int) token {
 
 func (s span) index(v vocabulary) int {
 	for i := range s {
-		if s[i].kind < code && s[i].entry.in(v) {
+		if t := &s[i]; t.entry.in(v) && t.kind < code {
 			return i
 		}
 	}
@@ -66,7 +66,7 @@ func (s span) hasLiteral() bool { return slices.ContainsFunc(s, token.literal) }
 
 // skip drops the leading tokens that are in any of the vocabularies.
 func (s span) skip(lists ...vocabulary) span {
-	for len(s) > 0 && slices.ContainsFunc(lists, s[0].is) {
+	for len(s) > 0 && !s[0].literal() && slices.ContainsFunc(lists, s[0].entry.in) {
 		s = s[1:]
 	}
 	return s
@@ -107,7 +107,7 @@ var abbreviations = words("e.g i.e etc vs incl")
 
 func tokenise(text string) span {
 	text = strings.ReplaceAll(text, "’", "'")
-	sc := scanner{text: text, low: lowerASCII(text), known: lexicon(), tokens: make(span, 0, min(len(text)/5+2, 256))}
+	sc := scanner{text: text, low: lowerASCII(text), known: lexicon(), tokens: make(span, 0, strings.Count(text, " ")*5/4+3)}
 	for i := 0; i < len(text); {
 		i = sc.next(i)
 	}
@@ -116,7 +116,8 @@ func tokenise(text string) span {
 
 // lowerASCII keeps every offset, which strings.ToLower doesn't.
 func lowerASCII(text string) string {
-	b := []byte(text)
+	var buffer [256]byte
+	b := append(buffer[:0], text...)
 	for i, c := range b {
 		if 'A' <= c && c <= 'Z' {
 			b[i] = c | 0x20
@@ -226,10 +227,10 @@ func (sc *scanner) word(from, to int) int {
 		return to
 	}
 	e := sc.known[low]
-	if first, _, ok := strings.Cut(low, "/"); e == nil && ok && sc.alternatives(low) {
-		sc.add(word, from, from+len(first))
+	if slash := strings.IndexByte(low, '/'); e == nil && slash >= 0 && sc.alternatives(low) {
+		sc.add(word, from, from+slash)
 		sc.stand("or")
-		return from + len(first) + 1
+		return from + slash + 1
 	}
 	for end, longer := to, e; longer != nil && longer.opens && end+1 < len(sc.text) && sc.text[end] == ' '; {
 		end = sc.wordEnd(end + 1)

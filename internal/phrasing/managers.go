@@ -1,0 +1,60 @@
+package phrasing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+// A manager is a package manager. Choosing one rules out its rivals.
+type manager struct {
+	name   set
+	rivals string
+}
+
+var managers = newTable(words, func(m *manager) set { return m.name }, []manager{
+	{"pnpm", "npm yarn bun"},
+	{"yarn", "npm pnpm bun"},
+	{"bun", "npm pnpm yarn"},
+	{"npm", "pnpm yarn bun"},
+	{"uv", "pip poetry pipenv conda"},
+	{"poetry", "pip pipenv uv conda"},
+	{"pdm", "pip pipenv poetry"},
+	{"pipenv", "pip poetry"},
+})
+
+// readChosenManager reads "use pnpm", which bans its rivals without naming them.
+func readChosenManager(r *rule, c *clause) Reading {
+	i := slices.IndexFunc(c.body, func(t token) bool { return t.names(managers.vocabulary) })
+	if i < 0 || len(c.conditions) > 0 {
+		return Reading{}
+	}
+	rest := slices.Concat(c.body[:i], c.body[i+1:])
+	told := commands(c.body) || c.body.at(0).says("we") || rest.says("package manager") || c.label.says("package manager") || rest.has(modals) || rest.has(onlyWords) || rest.says("exclusively")
+	chooses := rest.says("use") || rest.has(favouring) || rest.has(packaging) || rest.has(onlyWords) || rest.says("stick") || c.label.says("package manager")
+	if aside := slices.IndexFunc(rest, func(t token) bool { return t.says("(") || t.says(":") }); aside >= 0 {
+		rest = rest[:aside]
+	}
+	if !told || !chooses || !rest.only(running, favouring, adverbs, addressees, modals, copulas, determiners, prepositions, packaging, wholeProject, conjunctions, commandNouns, choosing) {
+		return Reading{}
+	}
+	for _, other := range r.clauses {
+		if other.banned && readForbiddenCommand(r, other).Checker != nil {
+			return Reading{} // the rule names the rivals itself
+		}
+	}
+	offered := r.offered()
+	var patterns []string
+	for rival := range strings.FieldsSeq(managers.row(c.body[i]).rivals) {
+		if cmd := (command{rival}); !slices.ContainsFunc(offered, cmd.covers) {
+			patterns = append(patterns, cmd.pattern())
+		}
+	}
+	if len(patterns) == 0 {
+		return Reading{}
+	}
+	return reading(data.CommandForbidden, preferring([]command{{c.body[i].low}}, patterns), c.excuse())
+}
+
+var choosing = words("stick managed handled done supported allowed related developing development")
