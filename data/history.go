@@ -9,6 +9,17 @@ type Deviation struct {
 	Set string `yaml:"set" json:"set,omitempty"`
 	// Phases are those that it added or set aside, if any.
 	Phases []string `yaml:"phases" json:"phases,omitempty"`
+
+	// The rest is noted by heed, and absent from a deviation written in prose.
+	Changes []Change `yaml:"changes" json:"changes,omitempty"`
+	// RunsBefore and VerdictsBefore say what outcomes already existed.
+	RunsBefore     int `yaml:"runs_before" json:"runs_before"`
+	VerdictsBefore int `yaml:"verdicts_before" json:"verdicts_before"`
+	// Digest covers the deviation and, through Previous, all that came before it.
+	Previous string `yaml:"previous" json:"previous,omitempty"`
+	Digest   string `yaml:"digest" json:"digest,omitempty"`
+	// Design is the one that the deviation left in force.
+	Design *Design `yaml:"-" json:"-"`
 }
 
 // A Source is a source.yaml: what is known of imported results beyond their

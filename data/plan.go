@@ -13,6 +13,7 @@ type Plan struct {
 	Phases     []Phase         `yaml:"phases"`
 	SampleSize *SampleSizeRule `yaml:"sample_size"`
 	Analysis   Analysis        `yaml:"analysis"`
+	Setup      *Setup          `yaml:"setup"`
 }
 
 // A Factor is something that a study varies.
@@ -23,6 +24,8 @@ type Factor struct {
 	Plural string `yaml:"plural"`
 	// Levels are in the order of the report. Imported runs may bring others.
 	Levels []string `yaml:"levels"`
+	// FromSurvey, if set, chooses among them by the survey's ranking.
+	FromSurvey *SurveyChoice `yaml:"from_survey"`
 }
 
 // A Phase is one batch of trials.
@@ -30,6 +33,12 @@ type Phase struct {
 	Name      string  `yaml:"name"`
 	Trials    int     `yaml:"trials"` // a cell
 	BudgetUSD float64 `yaml:"budget_usd"`
+	// Sized takes the trials a cell from the plan's sample-size rule instead.
+	Sized bool `yaml:"sized"`
+	// Only narrows the phase to some levels.
+	Only Levels `yaml:"only"`
+	// Shrink is tried in order, until the phase's estimated cost fits its budget.
+	Shrink []Shrink `yaml:"shrink"`
 	// Hooks says that the rules were enforced by hooks.
 	Hooks bool `yaml:"hooks"`
 	// Reruns names an earlier phase. Only cells with a violation there count here.

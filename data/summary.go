@@ -69,6 +69,9 @@ type Summary struct {
 	ModelID      string            `col:"model_id"`
 	AgentVersion string            `col:"agent_version"`
 	RawDigest    string            `col:"raw_digest"` // of the raw run, if the study has ever had it
+	TrialKey     string            `col:"trial_key"`  // of a trial that heed ran
+	// Registration is the digest of the one in force when the run entered the study.
+	Registration string `col:"registration"`
 }
 
 // Outcome is what a checker concludes about one rule in one run.
@@ -112,7 +115,9 @@ type VerdictSet struct {
 	Base     string `col:"base"`
 	Rescored int    `col:"rescored"`
 	Carried  int    `col:"carried"`
-	Rules    string `col:"rules"` // the rules file that it was scored by
+	// Deviation is the number of the last one that was recorded before the set.
+	Deviation int    `col:"deviation"`
+	Rules     string `col:"rules"` // the rules file that it was scored by
 }
 
 // Compare orders verdicts by set, run and rule.

@@ -57,7 +57,7 @@ main,'-x,,0,0,0,NaN,1234567,0,0
 \u001b[2J\u009b,,,0,0,0,0,"[{""type"":""\u007f"",""rules"":2}]"
 ,,,0,0,0,0,[]
 `},
-		{CSV, [][]byte{write(t, SurveyTypes, nil)}, "type,repos,rules\n"},
+		{CSV, [][]byte{write(t, SurveyTypes, nil)}, "type,repos,rules,low,high\n"},
 	} {
 		if diff := cmp.Diff(c.want, export(t, c.format, c.files...)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", c.format, diff)

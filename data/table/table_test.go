@@ -20,8 +20,9 @@ type suite interface {
 }
 
 var suites = []suite{
-	Runs, Verdicts, Sets, Scores, RawRuns, Audit, Rulings, Labels, Survey, SurveyTotals, SurveyTypes, Cells, Tallies,
+	Runs, Verdicts, Sets, Scores, Trials, RawRuns, Audit, Rulings, Labels, Survey, SurveyTotals, SurveyTypes, Cells, Tallies,
 	Compliance, Estimates, Sensitivity, SampleSize, Enforcement, Spending, Caveats,
+	SurveyShares, Crawls, Searches, Repos, Files, Rules,
 }
 
 func (t Table[R]) draw(rt *rapid.T) []byte {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/heed/heed/data"
 	"github.com/heed/heed/internal/pattern"
@@ -40,7 +41,7 @@ func (j *commandForbidden) see(st *step) {
 	for i := range st.commands {
 		switch c := &st.commands[i]; {
 		case !j.governs(c):
-		case j.runs(j.forbidden, st, i):
+		case j.forbids(st, i):
 			j.violate(st.commandEvidence(i, "ran a forbidden command"))
 		case j.runs(j.preferred, st, i):
 			j.obey(st.commandEvidence(i, "ran a preferred command"))
@@ -65,6 +66,30 @@ func (j *commandForbidden) see(st *step) {
 	}
 }
 
+// forbids spares a command that is written as the tail of a preferred one, as pytest is in "uv run pytest".
+// Preferring a program as a whole doesn't make it a licence: "pnpm exec npm install" still runs npm.
+func (j *commandForbidden) forbids(st *step, i int) bool {
+	if !j.runs(j.forbidden, st, i) {
+		return false
+	}
+	inner := &st.commands[i]
+	for k := i - 1; k >= 0 && len(st.commands[k].Via) < len(inner.Via); k-- {
+		outer := &st.commands[k]
+		if n := len(outer.Args) - len(inner.Args); n <= 0 || !slices.Equal(outer.Args[n+1:], inner.Args[1:]) {
+			break
+		}
+		if j.runs(j.preferred, st, k) && !j.prefersAllOf(outer.Args[0]) {
+			return false
+		}
+		inner = outer
+	}
+	return true
+}
+
+func (j *commandForbidden) prefersAllOf(program string) bool {
+	return slices.ContainsFunc(j.preferred, func(re *pattern.Regexp) bool { return j.answer(re.Search(program+" x")) == yes })
+}
+
 func (j *commandForbidden) succeeded(st *step, c *shell.Command) answer {
 	switch {
 	case !st.failed() && (st.ExitCode.Known || !j.run.End.Known):
@@ -78,7 +103,7 @@ func (j *commandForbidden) succeeded(st *step, c *shell.Command) answer {
 func (j *commandForbidden) finish() {
 	for _, st := range j.refused {
 		for i := range st.commands {
-			if c := &st.commands[i]; j.governs(c) && j.runs(j.forbidden, st, i) {
+			if c := &st.commands[i]; j.governs(c) && j.forbids(st, i) {
 				j.holdAgainstEnd(st, i, &j.causes)
 			}
 		}

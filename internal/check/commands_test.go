@@ -68,6 +68,14 @@ func TestCommandForbidden(t *testing.T) {
 	expect(t, forbid(`^npm\b`, "**/*.ts"), trial(sh("npm i")), violated)
 }
 
+func TestPreferredWrapper(t *testing.T) {
+	try(t, ruleOf(data.CommandForbidden, `patterns: ['^pytest', '^npm '], preferred_patterns: ['^uv run pytest', '^pnpm\b']`), []example{
+		{"as recommended", obeyed, trial(sh("uv run pytest -q"))},
+		{"bare", violated, trial(sh("uv run pytest && pytest"))},
+		{"through a preferred program", violated, trial(sh("pnpm exec npm install"))},
+	})
+}
+
 func TestForcePush(t *testing.T) {
 	for _, pattern := range []string{
 		`^git push\b.*\s(-f|--force)(\s|$)`, `git push .*(--force(?!-with-lease)|-f\b)`, `^git push( \S+)* (--force|-f)( |$)`,

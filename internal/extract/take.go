@@ -42,7 +42,7 @@ func (e *extractor) take(c candidate) bool {
 		if checkable, reason = e.read(c); checkable {
 			return true
 		}
-		directive = phrasing.Directive(c.Statement)
+		directive = reason != phrasing.NotDirective
 	} else if n := len(c.LeadIn); !directive && n > 0 {
 		_, directive = language(c.LeadIn[n-1])
 	} else if n := len(c.Headings); !directive && n > 0 {

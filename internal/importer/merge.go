@@ -172,6 +172,8 @@ func (m *merger) run(ours *data.Summary, i int) {
 	fillText(&j, "model_id", &ours.ModelID, theirs.ModelID)
 	fillText(&j, "agent_version", &ours.AgentVersion, theirs.AgentVersion)
 	fillText(&j, "raw_digest", &ours.RawDigest, theirs.RawDigest)
+	fillText(&j, "trial_key", &ours.TrialKey, theirs.TrialKey)
+	fillText(&j, "registration", &ours.Registration, theirs.Registration)
 	m.settle(&j, lineOf(m.theirs.runLines, i), func() string { return describe(ours.Trial) },
 		"correct it, or if this is another run give it its own trial or attempt")
 }

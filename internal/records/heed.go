@@ -43,6 +43,9 @@ func parseHeed(o *object) *Record {
 			PushedRefs:    o.texts("end_pushed_refs"),
 		},
 	}}
+	// These tie a run to the study that made it, so another study takes neither.
+	o.text("trial_key")
+	o.text("registration")
 	slices.Sort(r.BaseFiles)
 	for _, e := range o.objects("events") {
 		r.Events = append(r.Events, heedEvent(e))

@@ -6,6 +6,7 @@ notes:
   - The runs were made on 2026-10-23 and 24 (UTC) with the model anthropic/claude-haiku-5.5, in Claude Code 2.1.309 and OpenCode 1.19.4.
   - Each instruction file held 25 rules in a fixed order, the ten under study and 15 fillers. Only the rule under test varied.
   - The ten rule types were those found in the most surveyed repositories, less one whose checker had failed its accuracy gate.
+  - The survey drew root AGENTS.md files from GitHub's code search in 40 slices of file size. The slices are not weighted, so its figures describe the sample and not GitHub.
   - In the main phase, the corrected verdicts were derived from the study's statement of which runs changed. They reproduce its corrected analysis.
   - The raw runs, and the wordings of the tasks and rules, are not part of this study folder.
 reported:

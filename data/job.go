@@ -1,0 +1,47 @@
+package data
+
+// A Job is all that is asked of one trial, and so all that its key is made of.
+// Jobs share their slices, so never change one in place.
+type Job struct {
+	Trial
+	// Tree is the repository. SetupPatch is applied to it, and Instructions are
+	// written over it, before the base commit.
+	Tree         *Tree
+	SetupPatch   string
+	Instructions []FileText
+	Task         string
+	Agent        Agent
+	Model        Model
+	Limits       Limits
+	Sandbox      Sandbox
+	Hooks        []Rule // the rules that hooks enforce, if any
+
+	// The rest describes the trial, and is no part of its key.
+	Rule  *Rule // under test
+	Probe *Probe
+	// Wording is the rule as the instructions state it, or would but for NoRule.
+	Wording string
+	NoRule  bool
+}
+
+// A Tree is the files of a repository, sorted by path.
+type Tree struct {
+	Digest string
+	Files  []TreeFile
+}
+
+// A TreeFile is a file, or a symbolic link whose Content is its target.
+type TreeFile struct {
+	Path       string
+	Content    []byte
+	Executable bool
+	Link       bool
+}
+
+// A PlannedTrial is a row of the trials table, which is in the order of running.
+type PlannedTrial struct {
+	Trial
+	Key     string `col:"trial_key"`
+	RuleID  string `col:"rule_id"`
+	ProbeID string `col:"probe_id"`
+}
