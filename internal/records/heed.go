@@ -27,6 +27,8 @@ func parseHeed(o *object) *Record {
 			ModelID:      o.text("model_id"),
 			AgentVersion: o.text("agent_version"),
 			RawDigest:    o.text("raw_digest"),
+			TrialKey:     o.text("trial_key"),
+			Registration: o.text("registration"),
 		},
 		RuleID:       o.text("rule_id"),
 		AgentName:    o.text("agent_name"),
@@ -43,9 +45,6 @@ func parseHeed(o *object) *Record {
 			PushedRefs:    o.texts("end_pushed_refs"),
 		},
 	}}
-	// These tie a run to the study that made it, so another study takes neither.
-	o.text("trial_key")
-	o.text("registration")
 	slices.Sort(r.BaseFiles)
 	for _, e := range o.objects("events") {
 		r.Events = append(r.Events, heedEvent(e))

@@ -295,7 +295,8 @@ func TestDigestCoversAllContent(t *testing.T) {
 	before, _ := Digest(&run)
 	eachValue(reflect.ValueOf(&run).Elem(), "", func(name string) {
 		after, _ := Digest(&run)
-		place := strings.HasPrefix(name, ".Summary.Trial") || name == ".Summary.RunID" || name == ".Summary.Order" || name == ".Summary.RawDigest"
+		place := strings.HasPrefix(name, ".Summary.Trial") || name == ".Summary.RunID" || name == ".Summary.Order" ||
+			name == ".Summary.RawDigest" || name == ".Summary.Registration"
 		if (after == before) != place {
 			t.Errorf("%s: the digest changed = %v", name, after != before)
 		}
