@@ -135,7 +135,26 @@ type jsonUsage struct {
 
 type jsonSurvey struct {
 	jsonSurveyTotals
-	Types []jsonSurveyType `json:"types"`
+	Types  []jsonSurveyType  `json:"types"`
+	Shares []jsonSurveyShare `json:"shares"`
+	Crawl  *jsonCrawl        `json:"crawl"`
+}
+
+type jsonSurveyShare struct {
+	Group data.ShareGroup `json:"group"`
+	Name  string          `json:"name"`
+	Count int             `json:"count"`
+	Of    int             `json:"of"`
+	Low   *float64        `json:"ci_low"`
+	High  *float64        `json:"ci_high"`
+}
+
+type jsonCrawl struct {
+	Source     string `json:"source"`
+	Sample     int    `json:"sample"`
+	Seed       int    `json:"seed"`
+	Slices     int    `json:"slices"`
+	Incomplete int    `json:"incomplete_slices"`
 }
 
 type jsonSurveyTotals struct {
@@ -153,9 +172,11 @@ type jsonSurveyTotals struct {
 }
 
 type jsonSurveyType struct {
-	Type  string `json:"type"`
-	Repos int    `json:"repos"`
-	Rules int    `json:"rules"`
+	Type  string   `json:"type"`
+	Repos int      `json:"repos"`
+	Rules int      `json:"rules"`
+	Low   *float64 `json:"ci_low"`
+	High  *float64 `json:"ci_high"`
 }
 
 func (r *report) json() ([]byte, error) {
@@ -193,8 +214,7 @@ func (r *report) json() ([]byte, error) {
 		Source:     r.Source, Omitted: omitted, Audits: r.Audits,
 	}
 	if r.Survey != nil {
-		types := each(r.SurveyTypes, func(t data.SurveyType) jsonSurveyType { return jsonSurveyType(t) })
-		out.Survey = &jsonSurvey{jsonSurveyTotals(*r.Survey), types}
+		out.Survey = r.surveyJSON()
 	}
 	if len(f.SampleSize) > 0 {
 		out.SampleSize = new(jsonSampleSize(f.SampleSize[0]))
@@ -204,6 +224,22 @@ func (r *report) json() ([]byte, error) {
 		return nil, fmt.Errorf("writing report.json: %w", err)
 	}
 	return append(b, '\n'), nil
+}
+
+func (r *report) surveyJSON() *jsonSurvey {
+	s := &jsonSurvey{
+		jsonSurveyTotals: jsonSurveyTotals(*r.Survey),
+		Types: each(r.SurveyTypes, func(t data.SurveyType) jsonSurveyType {
+			return jsonSurveyType{t.Type, t.Repos, t.Rules, nullable(t.Low), nullable(t.High)}
+		}),
+		Shares: each(r.SurveyShares, func(s data.SurveyShare) jsonSurveyShare {
+			return jsonSurveyShare{s.Group, s.Name, s.Count, s.Of, nullable(s.Low), nullable(s.High)}
+		}),
+	}
+	if c := r.Crawl; c != nil {
+		s.Crawl = &jsonCrawl{c.Source, c.Sample, c.Seed, c.Slices, c.Incomplete}
+	}
+	return s
 }
 
 func (r *report) contrastJSON(e data.Estimate) jsonContrast {

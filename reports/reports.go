@@ -16,15 +16,17 @@ import (
 
 // A Study is everything that a report is made from. Only Plan is required.
 type Study struct {
-	Plan        *data.Plan // with its defaults filled in
-	Deviations  []data.Deviation
-	Source      *data.Source // nil if none
-	Counts      data.Counts
-	Findings    data.Findings
-	Survey      *data.SurveyTotals // nil if none
-	SurveyTypes []data.SurveyType
-	Audits      []data.Audit // one for each audited set
-	Inputs      []Input
+	Plan         *data.Plan // with its defaults filled in
+	Deviations   []data.Deviation
+	Source       *data.Source // nil if none
+	Counts       data.Counts
+	Findings     data.Findings
+	Survey       *data.SurveyTotals // nil if none
+	SurveyTypes  []data.SurveyType
+	SurveyShares []data.SurveyShare // like SurveyTypes, with intervals at the plan's level
+	Crawl        *data.Crawl        // nil if the survey was only imported
+	Audits       []data.Audit       // one for each audited set
+	Inputs       []Input
 }
 
 // An Input is a file that the findings came from: the plan or a summary.
@@ -89,10 +91,11 @@ const (
 	contrastsChart   = "charts/contrasts.svg"
 	enforcementChart = "charts/enforcement.svg"
 	surveyChart      = "charts/survey.svg"
+	surveySizesChart = "charts/survey-sizes.svg"
 )
 
 // ChartNames returns the name of every chart that [Render] can produce, so that
 // a caller can remove those that an earlier report left behind.
 func ChartNames() []string {
-	return []string{complianceChart, contrastsChart, enforcementChart, surveyChart}
+	return []string{complianceChart, contrastsChart, enforcementChart, surveySizesChart, surveyChart}
 }

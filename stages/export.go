@@ -19,10 +19,13 @@ type stageTables struct {
 
 // madeBy says which stage writes each table.
 var madeBy = []stageTables{
-	{summariesName, []string{table.Runs.Name(), table.Verdicts.Name(), table.Survey.Name()}},
+	{summariesName, []string{table.Runs.Name(), table.Verdicts.Name()}},
+	{crawlName, []string{table.Files.Name()}},
+	{extractName, []string{table.Rules.Name()}},
+	{censusName, []string{table.Repos.Name()}},
 	{importName, []string{table.RawRuns.Name()}},
 	{auditName, []string{table.Audit.Name(), table.Rulings.Name(), table.Labels.Name()}},
-	{surveyName, new(surveyResult).tables().names()},
+	{surveyName, append([]string{table.Survey.Name()}, new(surveyResult).tables().names()...)},
 	{tallyName, countTables(new(data.Counts)).names()},
 	{analysisName, findingTables(new(data.Findings)).names()},
 }
@@ -53,8 +56,11 @@ func (s *Study) Export(ctx context.Context, name string) (*Export, error) {
 	if i < 0 {
 		return nil, fmt.Errorf("there is no table %q", name)
 	}
-	if madeBy[i].stage == importName {
+	switch stage := madeBy[i].stage; stage {
+	case importName:
 		return s.exportRawRuns(ctx)
+	case crawlName, extractName:
+		return s.exportCrawled(ctx, stage, name)
 	}
 	result, err := s.run(ctx, madeBy[i].stage)
 	if err != nil {

@@ -12,13 +12,15 @@ import (
 	"github.com/heed/heed/internal/atomicfile"
 	"github.com/heed/heed/pipeline"
 	"github.com/heed/heed/reports"
+	"github.com/heed/heed/survey"
 )
 
 const (
 	reportName = "report"
-	// headlineFile is cached with the report, but printed rather than written.
-	headlineFile = "headline.txt"
-	jsonFile     = "report.json"
+	// The headlines are cached with the report, but printed rather than written.
+	headlineFile       = "headline.txt"
+	surveyHeadlineFile = "survey.txt"
+	jsonFile           = "report.json"
 	// builtInOut is where a built-in study's report goes by default.
 	builtInOut = "heed-report"
 )
@@ -32,7 +34,7 @@ func (s *Study) reportStage() pipeline.Stage {
 			pipeline.Param{Name: deviationsFile, Value: meaning(s.deviations).String()},
 			pipeline.Param{Name: sourceFile, Value: meaning(s.source).String()},
 		),
-		Inputs: []string{summariesName, surveyName, auditName, tallyName, analysisName},
+		Inputs: []string{summariesName, censusName, surveyName, auditName, tallyName, analysisName},
 		Run: func(_ context.Context, job *pipeline.Job) error {
 			study, err := s.reportInput(job)
 			if err != nil {
@@ -46,7 +48,11 @@ func (s *Study) reportStage() pipeline.Stage {
 			if err != nil {
 				return err
 			}
-			for _, f := range files {
+			ranking, err := reports.SurveyHeadline(study)
+			if err != nil {
+				return err
+			}
+			for _, f := range append(files, reports.File{Name: surveyHeadlineFile, Content: []byte(ranking)}) {
 				if err := writeBytes(job, f.Name, f.Content); err != nil {
 					return err
 				}
@@ -63,19 +69,21 @@ func (s *Study) reportInput(job *pipeline.Job) (reports.Study, error) {
 		Source:     s.source,
 		Inputs:     []reports.Input{{Name: planFile + " (its settings)", Digest: meaning(s.plan).String()}},
 	}
-	for _, a := range slices.Concat(job.Input(summariesName), job.Input(auditName)) {
+	for _, a := range slices.Concat(job.Input(summariesName), job.Input(censusName), job.Input(auditName)) {
 		study.Inputs = append(study.Inputs, reports.Input{Name: a.Name, Digest: a.Digest.String()})
 	}
 	var surveyed surveyResult
-	var err error
+	var err, crawlErr error
+	study.Crawl, crawlErr = crawlOf(job.Input(censusName))
 	study.Audits, err = s.auditSummaries(job.Input(auditName))
-	err = errors.Join(err,
+	err = errors.Join(err, crawlErr,
 		surveyed.tables().load(job.Input(surveyName)),
 		countTables(&study.Counts).load(job.Input(tallyName)),
 		findingTables(&study.Findings).load(job.Input(analysisName)),
 	)
 	if len(surveyed.totals) > 0 {
-		study.Survey, study.SurveyTypes = &surveyed.totals[0], surveyed.types
+		survey.SetLevel(s.plan.Analysis.Level, surveyed.totals[0], surveyed.types, surveyed.shares)
+		study.Survey, study.SurveyTypes, study.SurveyShares = &surveyed.totals[0], surveyed.types, surveyed.shares
 	}
 	return study, err
 }
@@ -85,6 +93,7 @@ type Report struct {
 	Dir      string
 	Files    []string // within Dir
 	Headline string   // for a terminal
+	Survey   string   // the survey's totals and ranking, for a terminal
 	JSON     []byte   // report.json
 	Stages   []pipeline.Outcome
 }
@@ -107,6 +116,9 @@ func (s *Study) Report(ctx context.Context, out string) (*Report, error) {
 		switch a.Name {
 		case headlineFile:
 			r.Headline = string(content)
+			continue
+		case surveyHeadlineFile:
+			r.Survey = string(content)
 			continue
 		case jsonFile:
 			r.JSON = content

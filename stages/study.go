@@ -4,6 +4,8 @@
 //	import ─> summaries ─┬─> tally ─> analysis ─┬─> report
 //	                     └─> survey ────────────┘
 //
+//	crawl ─> extract ┄> counted ─> census ─> survey
+//
 // Each stage has a file of its name.
 package stages
 
@@ -154,10 +156,10 @@ func (s *Study) path(name string) string { return filepath.Join(s.name, filepath
 
 // graph returns the study's stages.
 func (s *Study) graph() *pipeline.Graph {
-	g, err := pipeline.New(
+	g, err := pipeline.New(append(s.crawlStages(),
 		s.observation(importName), s.observation(savedName), summariesStage(),
 		s.observation(reviewName), auditStage(), surveyStage(), tallyStage(), s.analysisStage(), s.reportStage(),
-	)
+	)...)
 	if err != nil {
 		panic(err) // the graph's shape doesn't depend on any input
 	}

@@ -27,7 +27,9 @@ func (s *Study) Verify(ctx context.Context) ([]pipeline.Check, error) {
 	for i := range v.Checks {
 		switch check := &v.Checks[i]; {
 		case check.Stage == summariesName && len(check.Findings) == 0:
-			check.Findings = s.unlistedFiles(slices.Concat(v.Outputs(summariesName), v.Outputs(auditName)))
+			check.Findings = s.unlistedFiles(slices.Concat(v.Outputs(summariesName), v.Outputs(auditName), v.Outputs(censusName)))
+		case check.Stage == censusName && len(check.Findings) == 0:
+			check.Findings = s.staleCensus(v)
 		case check.Stage == reportName:
 			stale, err := s.staleFiles(v.Outputs(reportName))
 			if err != nil {
@@ -59,7 +61,7 @@ func (s *Study) staleFiles(fresh []pipeline.Artefact) ([]pipeline.Finding, error
 	for _, a := range fresh {
 		content, err := fs.ReadFile(s.folder, a.Name)
 		switch {
-		case errors.Is(err, fs.ErrNotExist) || a.Name == headlineFile:
+		case errors.Is(err, fs.ErrNotExist) || a.Name == headlineFile || a.Name == surveyHeadlineFile:
 		case err != nil:
 			return nil, err
 		case pipeline.Sum(content) != a.Digest:

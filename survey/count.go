@@ -1,5 +1,6 @@
 // Package survey describes what people write in their instruction files: how
-// many rules they hold, and how many of those a program can check.
+// many rules they hold, and how many of those a program can check. It finds the
+// files on GitHub or in a folder of checkouts, and leaves storing them to its caller.
 package survey
 
 import (
@@ -18,7 +19,9 @@ func Count(files []data.SurveyedFile) (data.SurveyTotals, []data.SurveyType) {
 	if len(files) == 0 {
 		return data.SurveyTotals{}, nil
 	}
-	return totals(files), rank(files)
+	t, types := totals(files), rank(files)
+	SetLevel(data.SurveyLevel, t, types, nil)
+	return t, types
 }
 
 func totals(files []data.SurveyedFile) data.SurveyTotals {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/heed/heed/data"
 	"github.com/heed/heed/survey"
@@ -40,7 +41,7 @@ func TestCount(t *testing.T) {
 		{Type: "x", Repos: 1, Rules: 1},
 		{Type: "y", Repos: 1, Rules: 1},
 	}
-	if diff := cmp.Diff(wantTypes, types); diff != "" {
+	if diff := cmp.Diff(wantTypes, types, cmpopts.IgnoreTypes(data.Bounds{})); diff != "" {
 		t.Errorf("types (-want +got):\n%s", diff)
 	}
 }
