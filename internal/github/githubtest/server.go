@@ -215,11 +215,12 @@ func tree(w http.ResponseWriter, r *http.Request, repo Repo) {
 	recursive := r.FormValue("recursive") != ""
 	var entries []object
 	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if recursive && r.PathValue("sha") == repo.Commit() {
+		switch asked := r.PathValue("sha"); {
+		case recursive && asked == repo.Commit():
 			all[name]["path"] = name
-		} else if repo.folderSHA(path.Dir(name)) == r.PathValue("sha") {
+		case asked == repo.folderSHA(path.Dir(name)):
 			all[name]["path"] = path.Base(name)
-		} else {
+		default:
 			continue
 		}
 		entries = append(entries, all[name])
