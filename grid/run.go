@@ -1,0 +1,43 @@
+package grid
+
+import (
+	"context"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/internal/ledger"
+)
+
+// An Executor carries out trials.
+type Executor interface {
+	// Prepare is given all of a phase's jobs, finished ones included, before
+	// anything is spent on it. It may refuse them. It fills in, in place, what
+	// belongs in a job's [Key] and only it can know, such as the agent's version
+	// and the image's digest.
+	Prepare(ctx context.Context, jobs []data.Job) error
+
+	// Execute runs one attempt, and may be called from many goroutines. The
+	// caller fills in the run's identity, order, key and cost.
+	//
+	// An error, or any status but ok, is a failure of infrastructure; what there
+	// is of the run may come with it. An attempt that ctx cuts short must give an
+	// error. A run that reached one of the job's limits has the status ok and a
+	// StopReason: it is scored, and never retried.
+	Execute(ctx context.Context, job *data.Job, account Account) (*data.Run, error)
+}
+
+// An Account pays for one attempt. It is safe for concurrent use.
+type Account interface {
+	// Reserve sets aside the most that a call may cost, in US dollars. The call
+	// may be made only if that succeeds, and settle then records what it did
+	// cost. A reservation that is never settled counts as spent.
+	Reserve(usd float64) (settle func(usd float64) error, err error)
+}
+
+// The caps that [Account.Reserve] keeps. At the trial's, the executor ends the
+// run as at any other limit. After any other error it should just end the
+// attempt, which is not scored, whatever its status, and is run again on resume.
+var (
+	ErrTrialCap = ledger.ErrTrialCap
+	ErrPhaseCap = ledger.ErrPhaseCap
+	ErrStudyCap = ledger.ErrStudyCap
+)
