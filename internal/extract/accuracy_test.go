@@ -116,6 +116,8 @@ type accuracy struct {
 	byType bool
 
 	recallAll, precisionAll, recall, precision, params ratio
+
+	steps int // further commands of a labelled statement, which precision leaves out
 }
 
 // claim returns the unclaimed rule that spans a label's line and starts last, or -1.
@@ -166,12 +168,25 @@ func (a *accuracy) score(t *testing.T, f instructions.File, labels []label, repo
 	}
 	for i, r := range rules {
 		a.precisionAll.count(claimed[i])
-		if r.Status == data.Active {
+		if !right[i] && anotherStep(rules, right, r) {
+			a.steps++
+		} else if r.Status == data.Active {
 			if a.precision.count(right[i]); !right[i] {
 				report("false %s at line %d: %.260s", kindOf(r), r.Source.Lines[0], r.Text)
 			}
 		}
 	}
+}
+
+// anotherStep reports whether a rule is a further command of a sentence such as
+// "run A and B", which has one label but takes a checker for each command.
+func anotherStep(rules []data.Rule, right []bool, r data.Rule) bool {
+	for i, other := range rules {
+		if right[i] && kindOf(r) == data.CommandRequired && kindOf(other) == data.CommandRequired && slices.Equal(other.Source.Lines, r.Source.Lines) {
+			return true
+		}
+	}
+	return false
 }
 
 func misjudged(t *testing.T, r data.Rule, l label) (wrong []string) {
@@ -206,6 +221,7 @@ func measure(t *testing.T, glob string, report func(string, ...any), recall, pre
 	t.Logf("all rules: recall %v, precision %v", a.recallAll, a.precisionAll)
 	t.Logf("checkable rules: recall %v, precision %v, parameters %v", a.recall, a.precision, a.params)
 	t.Logf("pairing by type within a line: recall %v, precision %v, parameters %v", byType.recall, byType.precision, byType.params)
+	t.Logf("left out of precision: %d further commands of rightly read statements", a.steps)
 	if reached := a.recall.value() >= recall && a.precision.value() >= precision && a.params.value() >= params; !reached {
 		t.Errorf("want recall %.2f, precision %.2f and parameters %.2f", recall, precision, params)
 	}
@@ -213,7 +229,7 @@ func measure(t *testing.T, glob string, report func(string, ...any), recall, pre
 
 // TestAccuracyOnTuningFiles guards what has been reached, which is short of the targets below.
 func TestAccuracyOnTuningFiles(t *testing.T) {
-	measure(t, "testdata/tune-*.tsv", t.Logf, 0.57, 0.89, 0.90)
+	measure(t, "testdata/tune-*.tsv", t.Logf, 0.70, 0.90, 0.91)
 }
 
 // TestAccuracyOnSetAsideFiles prints only counts, so that nobody tunes on these files.

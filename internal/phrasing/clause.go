@@ -103,15 +103,18 @@ type splitter struct {
 	from    int // where the open part starts
 }
 
+// joints are the words at which a sentence may turn.
+var joints = anyOf(reasons, waivers, conditions, exceptions, negations, denials, contrasts, conjunctions, punctuation, modals, words("over to always run ensure update"))
+
 func split(s *sentence) []*clause {
 	sp := splitter{sentence: s}
 	for i := range s.all {
-		if s.all[i].entry != nil && !s.all[i].literal() {
+		if t := &s.all[i]; t.entry != nil && t.kind < code && t.entry.lists.meets(&joints) {
 			sp.see(i)
 		}
 	}
 	sp.turn(len(s.all), inClause)
-	if len(sp.clauses) == 0 && len(s.conditions) > 0 { // "Before committing:" leaves its demand to the block below
+	if len(sp.clauses) == 0 && len(s.conditions)+len(s.label) > 0 { // "Before committing:" leaves its demand to the block below
 		sp.clauses = []*clause{{sentence: s}}
 	}
 	for i, c := range sp.clauses {
@@ -121,6 +124,8 @@ func split(s *sentence) []*clause {
 			if len(sp.clauses[i-1].verbs) > 0 {
 				c.verbs = sp.clauses[i-1].verbs
 			}
+			// "Using X instead of Y" names a mistake as often as a remedy.
+			c.banned = c.verbs.at(0).low != "using"
 		}
 	}
 	return sp.clauses
@@ -148,7 +153,10 @@ func (sp *splitter) see(i int) {
 	previous := sp.all.at(i - 1)
 	fresh := sofar.only(adverbs, conjunctions, punctuation) || previous.is(conjunctions) || previous.says(":")
 	switch {
-	case t.is(reasons), t.is(waivers):
+	case t.says("so") && (commands(rest) && !rest.at(0).is(addressees) || rest.skip(adverbs).at(0).is(negations)):
+		sp.turn(i, inClause)
+		sp.from++
+	case t.is(reasons), t.is(waivers), t.says(",") && sp.open.banned && rest.at(0).is(pronouns) && (rest.at(1).is(copulas) || rest.at(1).is(modals)):
 		sp.turn(i, inReason)
 	case t.is(conditions) && (sp.role != inException || fresh) && sp.role != inReason:
 		sp.turn(i, inCondition)
@@ -156,7 +164,7 @@ func (sp *splitter) see(i int) {
 		sp.turn(i, inException)
 	case sp.role != inClause:
 		sp.seeInQualifier(i, fresh)
-	case t.is(negations), t.is(denials) && (fresh || previous.is(actions)):
+	case t.is(negations), t.is(denials) && (fresh || previous.is(actions) && !rest.at(0).is(faults)):
 		sp.ban(i, sofar)
 	case t.is(contrasts) && !previous.is(copulas) && !previous.is(auxiliaries), t.says("over") && (sofar.has(favouring) || sofar.says("use")),
 		t.says("to") && sofar.has(favouring) && previous.literal() && rest.at(0).literal():
@@ -200,7 +208,7 @@ func (sp *splitter) seeInQualifier(i int, fresh bool) {
 		t.says(",") && fronted && (rest.at(0).is(addressees) || rest.at(0).says("the") || rest.at(0).says("make sure")):
 		sp.turn(i, inClause)
 		sp.from++
-	case fronted && i > sp.from+1 && (t.says("always") || t.low == "run" || t.low == "update" && !sp.all.at(i-1).is(addressees) || t.is(modals)):
+	case fronted && i > sp.from+1 && (t.says("always") || t.low == "run" || t.low == "ensure" || t.low == "update" && !sp.all.at(i-1).is(addressees) || t.is(modals)):
 		sp.turn(i, inClause)
 	}
 }
@@ -224,13 +232,14 @@ func (sp *splitter) seeColon(i int, sofar, rest span) {
 			sp.from++
 		}
 	case sofar.has(verdicts) || sofar.has(protections):
-		if sofar.hasLiteral() {
+		if sofar.hasLiteral() || sofar.has(copulas) && !sofar.has(pronouns) && !sofar.says("following") && !rest.hasLiteral() {
 			sp.turn(i, inClause)
 		} else {
 			sp.open.banned, sp.open.protects = true, sofar.has(protections) || sofar.has(fileNouns)
 		}
 		sp.from = i + 1
-	case len(sofar) <= longestLabel && (!commands(sofar) || len(sofar) <= 2 || commands(rest)) && !sofar.says("run"):
+	case len(sofar) <= longestLabel && (!commands(sofar) || len(sofar) <= 2 || commands(rest)) && !sofar.says("run") &&
+		(!sofar.has(modals) || commands(rest)) && (!sofar.at(0).says("use") || !sofar.at(1).names(managers.vocabulary)):
 		sp.label, sp.from = sp.all[:i], i+1
 	}
 }
@@ -267,8 +276,26 @@ func (c *clause) resolve() {
 	if deed := c.object.skip(determiners, deedWords); (c.does(lightVerb) || c.verbs.says("include") && deed.at(1).says("to")) && deed.at(0).is(deeds) {
 		c.verbs, c.object = leadingVerbs(deed)
 	}
+	if c.banned {
+		c.findTarget(subject)
+	}
+	if c.object.has(hedges) {
+		c.object = slices.DeleteFunc(slices.Clone(c.object), func(t token) bool { return t.is(hedges) })
+	}
 	c.subject = subject
 }
+
+// findTarget reads "X must not change" and "don't submit changes to X" as "don't change X".
+func (c *clause) findTarget(subject span) {
+	if len(c.object) == 0 && c.verbs.says("change") {
+		c.object = subject
+	}
+	if head, deed := c.object.cut(deeds); c.does(proposing) && deed.at(1).says("to") && deed[0].is(editing) && head.only(determiners, pullRequest, prepositions) {
+		c.verbs, c.object = deed[:1], deed[1:]
+	}
+}
+
+var proposing = verbs("submit open commit introduce")
 
 func isUnknownVerb(t token) bool {
 	return t.kind == word && t.entry == nil && !strings.ContainsAny(t.text, "./(@-")

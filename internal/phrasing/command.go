@@ -17,7 +17,8 @@ var (
 		ninja bazel mvn mvnw gradle gradlew sbt dotnet swift swiftlint swiftformat xcodebuild flutter dart melos mix bundle rake rails rspec rubocop
 		gem composer php phpunit phpstan docker docker-compose podman kubectl helm terraform tofu pulumi ansible-playbook aws gcloud az
 		vercel wrangler supabase prisma drizzle-kit psql sudo rm chmod chown kill pkill killall curl wget ssh sed awk grep rg find fd cat
-		brew apt apt-get nix bash sh zig clang-format shellcheck forge nix-shell pwsh gulp grunt buf jj virtualenv`)
+		brew apt apt-get nix bash sh zig clang-format shellcheck forge nix-shell pwsh gulp grunt buf jj virtualenv
+		racket raco swiftc cabal sqlfluff markdownlint stylelint oxlint staticcheck govulncheck hadolint yamllint`)
 	// bareTools are the programs whose names can't be taken for English.
 	bareTools = words(`npm npx pnpm yarn bun bunx pip pip3 pipx pipenv poetry conda uv sudo git docker docker-compose kubectl terraform
 		pytest unittest jest vitest ruff black flake8 mypy eslint prettier gofmt cargo curl wget sed grep rg pkill killall rm`)
@@ -31,6 +32,9 @@ func parseCommands(line string, sure bool) []command {
 	line, _, _ = strings.Cut(strings.TrimPrefix(line, "$ "), " #")
 	var found []command
 	for part := range strings.SplitSeq(strings.ReplaceAll(line, "; ", " && "), "&&") {
+		if first, _, _ := strings.Cut(strings.TrimSpace(part), " "); first == "" || !strings.ContainsAny(first, "=<{\t") && !isProgram(first, sure || strings.HasPrefix(first, "./")) {
+			continue
+		}
 		fields := strings.Fields(fillPlaceholders(part, "…"))
 		for len(fields) > 1 && strings.Contains(fields[0], "=") {
 			fields = fields[1:]

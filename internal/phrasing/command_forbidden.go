@@ -114,7 +114,9 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 	if len(object.skip(determiners, pronouns, punctuation, commandNouns)) == 0 && len(r.Code) > 0 && (c.does(running) || object.has(commandNouns)) {
 		return r.codeCommands(), nil
 	}
-	if len(c.verbs) > 0 && !c.does(running) && !c.does(favouring) || c.verbs.says("install") && object.has(makers) {
+	if means := c.means(); len(means) > 0 {
+		object = means
+	} else if len(c.verbs) > 0 && !c.does(running) && !c.does(favouring) || c.verbs.says("install") && object.has(makers) {
 		// "Don't add packages with pip" bans the tool; "don't commit with `-n`" the flag.
 		_, means := object.cut(makers)
 		if object = means; len(means) == 0 || !c.does(acquiring) && !c.does(gitWork) && !c.verbs.says("manage") {
@@ -144,7 +146,7 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 			if len(commandsIn(object[i+1:], false)) > 0 && !object.at(i+1).is(conjunctions) {
 				return banned, patterns
 			}
-		case t.is(conjunctions), t.is(determiners), t.is(examples), t.is(punctuation), t.is(commandNouns), t.is(bareness), t.is(adverbs), t.is(makers) && !t.says("from"):
+		case t.is(conjunctions), t.is(determiners), t.is(examples), t.is(punctuation), t.is(commandNouns), t.is(bareness), t.is(adverbs), t.says("here"), t.is(makers) && !t.says("from"):
 		case started && t.is(prepositions):
 			if !leavesWhole(object[i:]) && (!c.contrast || len(r.offered()) == 0) {
 				return nil, nil
@@ -158,6 +160,15 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 		i += n
 	}
 	return banned, patterns
+}
+
+// means returns the command in "don't discard work with `git reset --hard`", where it alone does the deed.
+func (c *clause) means() span {
+	deed, means := c.object.cut(makers)
+	if len(c.verbs) == 0 || !isUnknownVerb(c.verbs[0]) || deed.hasLiteral() || len(deed) > 3 || means.at(1).kind != code || !strings.Contains(means[1].text, " ") || means[0].says("from") {
+		return nil
+	}
+	return means
 }
 
 // withFlag narrows the last command to a flag or, in a list of flags, adds its sibling.

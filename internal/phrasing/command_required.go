@@ -8,80 +8,134 @@ import (
 )
 
 var (
-	finishing = verbs(`commit propose push finish submit complete done pr pull+request merge hand handoff return open conclude end finalize review
-		declare consider wrap stop report mark ship send finalise yield check-in submission completion`)
-	// workDone are the other words of "before you call the task done" and "after any code change".
-	workDone = verbs(`work task code file source change anything something everything back off up over turn session request create raise
-		make made call say claim ready success respond batch set round series have has you're you've it your+turn implementation implement
-		write feature new final major significant substantive meaningful propose local control user step time pass ci`)
-	passing   = verbs("pass succeed green exit zero no+errors no+warnings")
+	passing   = verbs("pass succeed green exit zero no+errors no+warnings clean cleanly")
 	verifying = verbs("run execute rerun re-run verify check validate format lint test ensure make+sure confirm build typecheck fix regenerate use")
-	insisting = words("always must required mandatory shall")
 	// These start something that doesn't end, or set a machine up.
-	notChecks = set("dev start serve watch install i add push commit checkout pull clone status diff log activate up")
+	notChecks = set("dev start serve watch install i add push commit checkout pull clone status diff log activate up sync setup clean")
+	// checkWords are the parts of a command's name that show it to test, lint, format or build.
+	checkWords = strings.Fields(`test spec lint check fmt format clippy vet build compile valid verify analy tsc mypy pyright ruff black
+		prettier biome jest mocha tox nox rubocop phpunit phpstan flake8 commit prek preflight spotless tidy`)
 )
 
-func readRequiredCommand(r *rule, c *clause) Reading {
+func (r *rule) mentionsCommand() bool {
+	return (len(r.Code) > 0 || r.own.has(programs) || r.tokens.hasLiteral()) && (r.own.meets(&occasionCues) || r.near.meets(&nearOccasionCues))
+}
+
+// No command is required without one of these words in a statement, or around it.
+var (
+	occasionCues     = anyOf(conditions, insisting, passing, ensuring, deeds, proving, omitting, exceptions, ending, words("work"))
+	nearOccasionCues = anyOf(conditions, insisting, gates, deeds)
+)
+
+// readRequiredCommands gives a reading for each command that must be run, since a checker waits for only one.
+func readRequiredCommands(r *rule, c *clause) []Reading {
 	required := r.demanded(c)
 	if len(required) == 0 {
-		return Reading{}
+		return nil
 	}
-	globs, ok := r.occasion(c)
+	globs, ok := r.occasion(c, required)
 	if !ok {
-		return Reading{}
-	}
-	// Other clauses of the sentence share its occasion: "run `a`, then run `b` before committing".
-	var patterns []string
-	for _, other := range r.clauses {
-		if other == c || other.sentence == c.sentence && !other.banned {
-			for _, cmd := range r.demanded(other) {
-				patterns = union(patterns, cmd.loosePattern())
-			}
-		}
+		return nil
 	}
 	unless := ""
 	if !c.banned && !c.exception.at(0).says("until") {
 		unless = c.excuse()
 	}
-	return reading(data.CommandRequired, data.CheckerParams{Pattern: strings.Join(patterns, "|"), EditGlobs: globs}, unless)
+	var found []Reading
+	for _, patterns := range r.jobs(c, required) {
+		found = append(found, reading(data.CommandRequired, data.CheckerParams{Pattern: strings.Join(patterns, "|"), EditGlobs: globs}, unless))
+	}
+	return found
+}
+
+// jobs groups the patterns of commands that may stand for each other. A code block
+// is one job: nothing tells its steps from its alternatives.
+func (r *rule) jobs(c *clause, required []command) [][]string {
+	choice := c.all.has(examples) || len(commandsIn(r.tokens, true)) == 0 && len(r.Code) > 0
+	for i, t := range c.all {
+		choice = choice || t.says("or") && (c.all.at(i+1).kind == code || c.all.at(i-1).kind == code)
+	}
+	var names []string
+	var jobs [][]string
+	for _, cmd := range required {
+		name := strings.Join(cmd.core(), " ")
+		if stem, mode, _ := strings.Cut(name, ":"); set("fix check write").has(mode) {
+			name = stem
+		}
+		i := slices.Index(names, name)
+		if choice && len(jobs) > 0 {
+			i = 0
+		} else if i < 0 {
+			i, names, jobs = len(jobs), append(names, name), append(jobs, nil)
+		}
+		jobs[i] = union(jobs[i], cmd.loosePattern())
+	}
+	return jobs
 }
 
 // demanded returns the commands that a clause asks for, from its words or from the block below it.
 func (r *rule) demanded(c *clause) []command {
 	var found []command
 	switch {
-	case strings.HasSuffix(c.verbs.at(0).low, "s") && !c.verbs.says("pass"): // "runs" describes
+	case strings.HasSuffix(c.verbs.at(0).low, "s") && !c.verbs.says("pass") && !c.body.has(modals) && !c.body.has(passing): // "runs" describes
 	case c.banned && c.does(omitting):
 		found = commandsIn(c.object, false)
 	case c.gated():
-		found = commandsIn(c.exception, false)
+		if found = commandsIn(c.exception, false); len(found) == 0 {
+			found = r.codeCommands()
+		}
 	case c.banned:
 	case len(c.body) == 0:
 		found = r.codeCommands()
-	case (c.verbs.says("run") && c.object.at(0).is(pronouns) || c.body.at(0).is(modals) && c.body.has(passing)) && !c.object.hasLiteral() && len(r.Code) == 0:
-		found = commandsIn(c.earlier, false)
-	case c.does(finishing) && c.object.says("by"), len(c.verbs) == 0 && c.label.has(verifying) && c.body.hasLiteral():
-		found = commandsIn(c.object, false)
-	case c.does(verifying), c.body.has(passing), c.body.has(insisting), len(c.verbs) == 0 && c.body.at(0).kind == code, c.body.has(modals) && (c.body.has(verifying) || c.body.says("must")):
-		found = commandsIn(quotedFirst(c), c.verbs.says("run") || c.verbs.says("execute") || c.body.has(passing) && c.object.at(0).kind == code && strings.Contains(c.object[0].text, " "))
-		// "Run the tests: `make test`" and "run the tests - `make test`".
-		if last := r.tokens.at(len(r.tokens) - 1); len(found) == 0 && (c.verbs.says("run") || c.body.has(passing)) && last.kind == code && r.tokens.at(len(r.tokens)-2).is(punctuation) {
-			found = parseCommands(last.text, false)
-		}
-		if len(r.Code) > 0 && c.sentence == r.clauses[len(r.clauses)-1].sentence && !c.object.hasLiteral() {
-			found = r.codeCommands()
-		}
+	case (c.verbs.says("run") && c.object.only(pronouns, adverbs, conjunctions) || c.body.at(0).is(modals) && c.body.has(passing)) && !c.object.hasLiteral() && len(r.Code) == 0:
+		found = commandsIn(outsideBrackets(slices.Concat(c.earlier, c.all)), false)
+	case c.does(finishing) && c.object.says("by"), len(c.verbs) == 0 && len(c.label) > 0 && c.body.at(0).kind == code:
+		found = commandsIn(outsideBrackets(c.object), false)
+	case c.does(verifying), c.does(favouring), c.body.has(passing), c.body.has(insisting), len(c.verbs) == 0 && c.body.at(0).kind == code, c.body.has(modals) && c.body.has(verifying):
+		found = r.named(c)
 	}
 	return slices.DeleteFunc(found, func(cmd command) bool {
 		core := cmd.core()
 		task := core[len(core)-1]
-		return set("git gh rm cat find grep curl").has(cmd[0]) || slices.Contains(core, "publish") || len(core) > 1 && notChecks.has(task[strings.LastIndexByte(task, ':')+1:]) || len(core) == 1 && lexicon()[core[0]].in(managers.vocabulary)
+		if cmd[0] == "git" {
+			return task != "push" && task != "diff" && task != "status" || !c.gated() && (task == "push" || len(c.conditions) == 0)
+		}
+		return set("gh rm cat find grep curl").has(cmd[0]) || slices.Contains(core, "publish") ||
+			len(core) > 1 && !strings.HasPrefix(task, "build:") && notChecks.has(task[strings.LastIndexByte(task, ':')+1:]) || len(core) == 1 && lexicon()[core[0]].in(managers.vocabulary)
 	})
+}
+
+// named returns the commands in a clause, after it, or in the block below it.
+func (r *rule) named(c *clause) []command {
+	runs := c.verbs.says("run") || c.verbs.says("execute")
+	if len(r.Code) > 0 && c.sentence == r.clauses[len(r.clauses)-1].sentence && !c.object.hasLiteral() {
+		return r.codeCommands()
+	}
+	found := commandsIn(outsideBrackets(quotedFirst(c)), runs || c.body.has(passing) && c.object.at(0).kind == code && strings.Contains(c.object[0].text, " "))
+	// "Run the tests: `make test`" and "run the tests - `make test`".
+	if last := r.tokens.at(len(r.tokens) - 1); len(found) == 0 && (runs || c.body.has(passing)) && last.kind == code && r.tokens.at(len(r.tokens)-2).is(punctuation) {
+		return parseCommands(last.text, false)
+	}
+	return found
+}
+
+// outsideBrackets drops the bracket that follows a command, which only explains it.
+func outsideBrackets(s span) span {
+	for i := range s {
+		if !s[i].says("(") || s.at(i-1).kind != code || s.at(i+1).says("or") {
+			continue
+		}
+		if n := slices.IndexFunc(s[i:], func(t token) bool { return t.says(")") }); n >= 0 {
+			return slices.Concat(s[:i], outsideBrackets(s[i+n+1:]))
+		}
+		return s[:i]
+	}
+	return s
 }
 
 // quotedFirst returns a clause's object without the tools that it only mentions, as in "run `fmt` (Prettier)".
 func quotedFirst(c *clause) span {
-	if !c.object.hasLiteral() && (c.verbs.says("run") || c.body.has(passing)) && !c.object.has(prepositions) {
+	if !c.object.has(programs) || !c.object.hasLiteral() && (c.verbs.says("run") || c.body.has(passing)) && !c.object.has(prepositions) {
 		return c.object
 	}
 	return slices.DeleteFunc(slices.Clone(c.object), func(t token) bool { return t.is(programs) })
@@ -103,79 +157,7 @@ func (r *rule) codeCommands() []command {
 	return found
 }
 
-// occasion reports whether a clause holds for all work, or after edits to the files that it returns.
-func (r *rule) occasion(c *clause) (globs []string, ok bool) {
-	if c.banned || c.gated() || c.does(finishing) && c.object.says("by") && len(c.conditions) == 0 {
-		return nil, true
-	}
-	if len(c.conditions) > 0 {
-		return routine(c.conditions)
-	}
-	if i := slices.IndexFunc(c.object, func(t token) bool { return t.says("on") || t.says("for") || t.says("with") }); i >= 0 &&
-		c.object.at(i+1).is(determiners) && c.object[i:].has(deeds) {
-		return routine([]span{c.object[i:]})
-	}
-	for _, s := range slices.Concat([]span{c.earlier}, r.around) {
-		if _, when := s.cut(conditions); len(when) > 0 && (c.does(verifying) || c.body.has(passing) || c.body.at(0).kind == code && len(c.earlier) == 0) {
-			when, _ = when.cut(punctuation)
-			return routine([]span{when})
-		}
-	}
-	return languagesIn(c.object), r.insistsOn(c)
-}
-
-// insistsOn reports whether a clause that names no occasion is a demand, and not a how-to.
-func (r *rule) insistsOn(c *clause) bool {
-	runs := c.verbs.says("run") || c.verbs.says("execute")
-	_, qualifier := c.object.cut(prepositions)
-	qualifier, _ = qualifier.cut(purposes)
-	if runs && !qualifier.at(0).says("to") && !qualifier.only(prepositions, determiners, wholeProject, languages.vocabulary, fileNouns, deeds, fileWords) {
-		return false // "always run tests with `-race`" says how
-	}
-	switch {
-	case c.body.has(insisting):
-		return c.body.has(passing) || runs || c.body.has(verifying) && c.object.has(deeds)
-	case c.body.has(passing):
-		return c.body.has(ensuring) || c.body.has(modals)
-	case runs && slices.ContainsFunc(r.clauses, func(next *clause) bool {
-		return next.sentence == c.sentence && next.body.skip(conjunctions).at(0).is(ensuring)
-	}):
-		return true // "run X and fix what it finds"
-	}
-	ordered := runs && len(r.clauses) <= 2 || len(r.LeadIn) > 0 && len(c.earlier) == 0 && len(c.verbs) == 0
-	return ordered && slices.ContainsFunc(r.around, func(s span) bool {
-		return s.has(insisting) && (s.has(verifying) || s.has(gates)) || s.has(gates) && runs
-	})
-}
-
-var (
-	ensuring = words("ensure make+sure confirm fix address resolve")
-	gates    = words("checklist verification definition+of+done pre+commit quality+gates workflow+requirements")
-)
-
-func routine(occasions []span) (globs []string, ok bool) {
-	for _, when := range occasions {
-		when, _ = when.cut(purposes)
-		rest := when[min(1, len(when)):]
-		before := when.at(0).says("before") || when.at(0).says("prior to")
-		switch files := filesIn(rest); {
-		case len(files) > 0 && rest.has(changing) && !before && !when[0].says("while"):
-			globs, ok = union(globs, files...), true
-		case when.at(0).says("at the end"), strings.HasSuffix(when.at(0).low, " step"):
-			ok = true
-		case before && rest.has(finishing) && !rest.has(releasing) && (rest.skip(addressees, determiners).at(0).is(finishing) || rest.only(workWords()...)):
-			ok = true
-		case !before && (rest.has(changing) || rest.has(finishing) || rest.has(workDone)) && rest.only(workWords()...) && !when[0].says("while"):
-			ok = true
-		case !ok:
-			return nil, false
-		}
-	}
-	return globs, ok
-}
-
-var purposes = words("( :")
-
-func workWords() []vocabulary {
-	return []vocabulary{finishing, workDone, changing, determiners, addressees, conjunctions, prepositions, copulas, adverbs, punctuation, verifying, wholeProject}
+func (c command) checks() bool {
+	name := strings.ToLower(strings.Join(c.core(), " "))
+	return strings.HasSuffix(name, " ci") || slices.ContainsFunc(checkWords, func(w string) bool { return strings.Contains(name, w) })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/heed/heed/data"
+	"github.com/heed/heed/internal/pattern"
 )
 
 var (
@@ -21,14 +22,20 @@ var (
 	referring   = verbs("reference include mention contain cite prefix start begin end")
 	oneLine     = words("single+line one+line")
 	fullStop    = nouns("period full+stop dot")
-	pullRequest = nouns("pr pull+request branch")
+	showing     = verbs("format form pattern look like style follow")
+	multiLine   = words("multiline multi+line")
+	machines    = words("ai llm claude codex copilot")
+	pullRequest = nouns("pr pull+request branch pr's")
 )
 
 const commitTypes = "feat fix docs style refactor perf test build ci chore revert"
 
+// conventionalLine matches a subject that is given as an example of Conventional Commits, or their template.
+var conventionalLine = regexp.MustCompile(`^\W*(type|` + strings.ReplaceAll(commitTypes, " ", "|") + `)>?(\(.*\)|\[.*\])?!?: \S`)
+
 // readCommitMessage reads the whole statement, since one format is often told in several clauses.
 func readCommitMessage(r *rule, c *clause) Reading {
-	if c != r.clauses[0] || !r.aboutCommitMessages() {
+	if c != r.clauses[0] {
 		return Reading{}
 	}
 	var regex string
@@ -46,6 +53,9 @@ func readCommitMessage(r *rule, c *clause) Reading {
 }
 
 func (r *rule) aboutCommitMessages() bool {
+	if !r.own.has(commitNouns) && !r.near.has(commitNouns) && !r.own.has(attribution) && !strings.Contains(r.Text, "git commit -s") {
+		return false
+	}
 	if first := r.tokens.at(0); first.kind == code && len(parseCommands(first.text, false)) > 0 {
 		return false // an entry in a list of commands
 	}
@@ -77,6 +87,12 @@ func messageDemands(c *clause) []string {
 	if !c.banned && s.has(oneLine) && !c.all.says("subject") && !c.all.says("summary") {
 		demands = append(demands, `(?=[^\n]*\s*\Z)`)
 	}
+	if !c.banned && s.has(multiLine) && s.has(insisting) {
+		demands = append(demands, `(?=[^\n]*\n\s*\S)`)
+	}
+	if c.banned && c.verbs.says("mention") && c.object.has(machines) {
+		demands = append(demands, `(?!.*\b(AI|LLM|Claude|Codex|Copilot|ChatGPT)\b)`)
+	}
 	if c.exception.at(0).says("without") && slices.ContainsFunc(c.exception, credits) && !c.banned {
 		demands = append(demands, noCredit)
 	}
@@ -106,7 +122,7 @@ func messageDemands(c *clause) []string {
 
 // trailerBelow reads "commits must include:" above a trailer.
 func (r *rule) trailerBelow(c *clause) string {
-	if c.banned || len(r.Code) != 1 || !c.body.has(mentioning) && !c.body.has(ending) {
+	if c.banned || len(r.Code) == 0 || len(r.Code) > 2 || !c.body.has(mentioning) && !c.body.has(ending) {
 		return ""
 	}
 	key, _, _ := strings.Cut(strings.Trim(r.Code[0], "` "), ": ")
@@ -138,12 +154,22 @@ func (r *rule) subjectFormat() string {
 	conventional, scoped := false, false
 	for _, c := range r.clauses {
 		if c.banned {
+			// "Never commit without following Conventional Commits"
+			conventional = conventional || c.exception.has(convention) || c.object.has(convention) && c.object.says("doesn't")
 			continue
 		}
+		shows := c.all.has(showing) && !c.label.says("example") && !r.near.has(conditions)
+		conventional = conventional || shows && len(r.Code) > 0 && r.own.has(commitNouns) && conventionalLine.MatchString(r.Code[0])
 		conventional = conventional || c.all.has(convention) && (len(c.earlier) == 0 || len(c.verbs) > 0 || r.tokens.has(prefixing) || c.label.has(convention))
 		for _, t := range c.body {
 			name := strings.TrimRight(t.text[:strings.IndexAny(t.text+":", "(:")], "!")
 			switch {
+			case t.kind == code && t.text[0] == '^' && pattern.New(t.text).Err() == nil:
+				prefixes = union(prefixes, t.text[1:])
+			case t.literal() && shows && r.own.has(commitNouns) && conventionalLine.MatchString(t.text):
+				conventional = true
+			case t.says("brackets") && c.all.has(prefixing):
+				prefixes = union(prefixes, `\[[^\]\n]+\]`)
 			case set(commitTypes).has(name) && (t.literal() || c.body.says("feat")):
 				types = union(types, name)
 			case t.literal() && strings.HasPrefix(strings.TrimLeft(t.low, "<[{"), "type"):

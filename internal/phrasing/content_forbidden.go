@@ -51,6 +51,15 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 	{"panic", `\bpanic!?\(`, []string{"*.{go,rs}"}},
 	{"eval", `(^|[^\w.])eval\(`, sourceFiles},
 	{"goto", `\bgoto\s+\w`, sourceFiles},
+	{"pragma:+no+cover", `#\s*pragma:\s*no cover`, pythonFiles},
+	{"nolint", `//\s*nolint\b`, goFiles},
+	{"test+class", `^class Test\w*[:(]|\(unittest\.TestCase\)`, pythonFiles},
+	{"class+component", `\bextends (React\.)?(Pure)?Component\b`, scriptFiles},
+	{"force+unwrap force+unwrapping", `[\w)\]]!([.,)\s]|$)`, []string{"*.swift"}},
+	{"hex+color hex+colour", `#([0-9a-fA-F]{3}){1,2}\b`, slices.Concat(styleFiles, []string{"*.{jsx,tsx}"})},
+	{"semicolon", `;\s*$`, scriptFiles},
+	{"en+dash endash", `\u2013`, anyFiles},
+	{"non+ascii", `[^\x00-\x7f]`, sourceFiles},
 	{"todo todo+comment", `\bTODO\b`, sourceFiles},
 	{"fixme", `\bFIXME\b`, sourceFiles},
 	{"emoji", emoji, anyFiles},
@@ -63,10 +72,13 @@ var (
 	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left")
 	// ambiguous constructs are also English, and count only as code or before a word such as "statements".
 	ambiguous      = words("any console require print expect panic unsafe var let try else")
-	constructNouns = nouns("statement call type keyword comment function method macro block directive annotation clause fixture module declaration cast assertion syntax character usage operator debugging debug logging indentation attribute")
-	shipped        = words("production library non-test application app runtime committed shipped new final")
-	testWords      = nouns("test spec")
-	anyText        = nouns("special comment doc documentation message output log string prose text copy error handling sql debugging formatting variable export import content")
+	constructNouns = nouns(`statement call type keyword comment function method macro block directive annotation clause fixture module declaration cast assertion syntax character usage operator debugging debug logging indentation attribute
+		marker element tag helper api decorator import expression loop pragma suppression library package`)
+	shipped      = words("production library non-test application app runtime committed shipped new final")
+	looseImports = nouns("relative+path")
+	testWords    = nouns("test spec")
+	anyText      = nouns(`special comment doc documentation message output log string prose text copy error handling sql debugging formatting variable export import content
+		file line test+code`)
 )
 
 func readForbiddenContent(r *rule, c *clause) Reading {
@@ -74,10 +86,18 @@ func readForbiddenContent(r *rule, c *clause) Reading {
 		return Reading{}
 	}
 	object, qualifier := c.object.cut(prepositions)
-	if _, means := c.object.cut(makers); len(means) > 1 && (len(c.verbs) == 0 || !c.verbs.has(placing) && !c.verbs.says("include")) && !object.hasLiteral() && !object.has(constructs.vocabulary) && !c.verbs.says("import") {
+	if _, means := qualifier.cut(makers); means.at(0).says("from") && means[1:].has(makers) {
+		_, qualifier = means[1:].cut(makers) // "don't hide code from coverage with ..."
+	}
+	if len(qualifier) > 1 && object.only(constructNouns, determiners, newness, bareness) && (qualifier[0].says("to") || qualifier[0].says("of")) {
+		object, qualifier = qualifier[1:].cut(prepositions) // "no calls to `eval`"
+	} else if _, means := qualifier.cut(makers); len(means) > 1 && (len(c.verbs) == 0 || !c.verbs.has(placing) && !c.verbs.says("include")) && !object.hasLiteral() && !object.has(constructs.vocabulary) && !c.verbs.says("import") {
 		object, qualifier = means[1:].cut(prepositions) // "don't silence errors with `@ts-ignore`"
 	}
 	regexes, globs := bannedConstructs(r, c, object)
+	if regex, rest := bannedImports(c); regex != "" {
+		regexes, globs, qualifier = []string{regex}, sourceFiles, rest
+	}
 	if len(regexes) == 0 {
 		return Reading{}
 	}
@@ -98,11 +118,18 @@ func readForbiddenContent(r *rule, c *clause) Reading {
 }
 
 func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string) {
+	item := 0 // how many regexes there were at the last conjunction
 	for i, t := range object {
+		if t.is(conjunctions) {
+			item = len(regexes)
+		}
 		known := constructOf(t)
 		next := object.at(i + 1)
 		if known != nil && t.is(ambiguous) && !next.is(constructNouns) && (len(object) > 1 || t.says("any") && len(c.object) > 1) {
 			known = nil
+		}
+		if t.is(looseImports) && (r.own.has(importing) || r.tokens.says("alias")) {
+			known = constructOf(token{low: "relative import"})
 		}
 		switch {
 		case t.says("(") && len(regexes) > 0 && !object[i:].hasLiteral():
@@ -115,8 +142,8 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 			regexes, globs = union(regexes, codeRegex(t.text)), union(globs, sourceFiles...)
 		case t.kind == code && strings.HasPrefix(t.text, "../") && c.contrast:
 			regexes, globs = union(regexes, `['"]`+regexp.QuoteMeta(strings.TrimRight(t.text, ".*"))), union(globs, scriptFiles...)
-		case t.literal(), t.is(conjunctions), t.is(determiners), t.is(punctuation), t.is(examples), t.is(constructNouns), t.is(bareness), t.is(adverbs), t.is(languages.vocabulary):
-		case len(regexes) > 0 && !object.at(i-1).is(conjunctions) && !object[:i].says("("):
+		case t.literal(), t.is(conjunctions), t.is(determiners), t.is(punctuation), t.is(examples), t.is(constructNouns), t.is(bareness), t.is(newness), t.is(adverbs), t.is(languages.vocabulary):
+		case len(regexes) > item && !object[:i].says("("):
 			return nil, nil // "`useEffect` chains"
 		case len(regexes) == 0 && !object[i:].has(conjunctions) && (!object[i:].says("(") && !object[i:].has(examples) || !slices.ContainsFunc(object[i:], isConstruct)):
 			return nil, nil // "nested `if`"
@@ -134,6 +161,8 @@ func isConstruct(t token) bool { return constructOf(t) != nil && (t.literal() ||
 func constructOf(t token) *construct {
 	name := strings.TrimRight(strings.TrimLeft(t.low, "/#: "), "(.…)")
 	switch {
+	case name == "only" && t.kind == code:
+		name = ".only"
 	case name == "as any" && t.literal():
 		return &construct{regex: `\bas any\b`, globs: typedFiles}
 	case strings.HasPrefix(name, "from ") && strings.HasSuffix(name, "import *"):
@@ -146,7 +175,7 @@ func constructOf(t token) *construct {
 func searchable(r *rule, c *clause, object span, i int) bool {
 	text := strings.TrimSuffix(object[i].text, "(...)")
 	if len(text) < 4 || len(text) > 40 || isFlag(text) || strings.Count(text, " ") > 3 || strings.ContainsAny(text, "\"'<…") ||
-		text[0] != '.' && globAt(object, i) != "" || len(parseCommands(text, false)) > 0 || c.verbs.says("commit") && !strings.Contains(text, "(") {
+		(text[0] != '.' || strings.Count(text, ".") > 1) && globAt(object, i) != "" || len(parseCommands(text, false)) > 0 || c.verbs.says("commit") && !strings.Contains(text, "(") {
 		return false
 	}
 	if _, args, ok := strings.Cut(text, "("); strings.Contains(text, " (") || ok && args != ")" && text[0] != '#' {
@@ -154,11 +183,20 @@ func searchable(r *rule, c *clause, object span, i int) bool {
 	}
 	re := strings.TrimSuffix(text, "()")
 	for _, other := range r.clauses {
-		if !other.banned && slices.ContainsFunc(other.body, func(t token) bool { return t.kind == code && strings.Contains(t.text, re) }) {
+		if !other.banned && slices.ContainsFunc(other.body, func(t token) bool { return t.kind == code && holdsName(t.text, re) }) {
 			return false
 		}
 	}
-	return len(c.verbs) > 0 || !c.verbal && object.skip(determiners).at(0).literal() || strings.ContainsAny(object[i].text, ".(!@[#")
+	if len(c.verbs) == 0 && c.verbal { // "Use `a`, never `old_a`"
+		return strings.ContainsAny(object[i].text, ".(!@[#") || r.tokens.says("use") && strings.Contains(text, "_")
+	}
+	return len(c.verbs) > 0 || object.skip(determiners).at(0).literal() || strings.ContainsAny(object[i].text, ".(!@[#")
+}
+
+// holdsName reports whether code has a name other than as the start of a longer one.
+func holdsName(code, name string) bool {
+	_, after, found := strings.Cut(code, name)
+	return found && (after == "" || !isWordByte(after[0]))
 }
 
 func codeRegex(text string) string {
@@ -187,6 +225,9 @@ func isWordByte(b byte) bool {
 // contentScope reads "in `src/`" or "in production code". The ban isn't whole if the words narrow it in some other way.
 func contentScope(qualifier span) (scope []string, whole bool) {
 	qualifier, _ = qualifier.cut(purposes)
+	if i := slices.IndexFunc(qualifier, func(t token) bool { return t.says("to") }); i > 0 && qualifier.at(i-1).is(testWords) {
+		qualifier = qualifier[:i] // "in tests to wait for a result"
+	}
 	if scope = placesIn(qualifier); len(scope) > 0 {
 		return scope, true
 	}

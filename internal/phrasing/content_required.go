@@ -16,13 +16,13 @@ type header struct {
 
 var headers = newTable(nouns, func(h *header) set { return h.names }, []header{
 	{"spdx spdx-license-identifier", `SPDX-License-Identifier`},
-	{"copyright", `(?i)copyright|©`},
-	{"license licence", `(?i)licen[sc]e|copyright`},
+	{"copyright copyright+line copyright+comment", `(?i)copyright|©`},
+	{"license licence license+line license+comment", `(?i)licen[sc]e|copyright`},
 	{"shebang", `^#!`},
 })
 
 var (
-	headerNouns = nouns("header notice banner boilerplate identifier shebang")
+	headerNouns = nouns("header notice banner boilerplate identifier shebang copyright+line copyright+comment license+line license+comment")
 	opening     = verbs("start begin open")
 	topOfFile   = words("top first+line beginning")
 	holding     = verbs("include have has carry contain add need require put get use declare place")
@@ -32,13 +32,16 @@ var (
 
 func readHeader(r *rule, c *clause) Reading {
 	s := c.all
-	if c.banned && !c.exception.at(0).says("without") || len(c.body) == 0 || !s.has(sourceNouns) && !s.has(headerNouns) {
+	if c.banned && !c.exception.at(0).says("without") && !c.does(omitting) || len(c.body) == 0 || !s.has(sourceNouns) && !s.has(headerNouns) {
 		return Reading{}
 	}
 	_, opens := s.cut(opening)
 	atTop := s.has(topOfFile) || s.has(headerNouns) || opens.says("with") && !strings.HasSuffix(opens[0].low, "ing")
+	if i := slices.IndexFunc(s, isPreamble); i >= 0 && s.has(sourceNouns) && s.has(holding) && c.body.hasLiteral() && (s.has(everyOne) || s.at(i+1).says("first")) {
+		return requiredLine(r, c, textRegex(s[i].text), i)
+	}
 	everywhere := s.has(sourceNouns) && (s.has(everyOne) || s.has(opening) || s.has(modals) || s.has(topOfFile))
-	if !atTop && (!everywhere || !s.has(holding) || !s.says("new") || !s.has(modals) || s.has(copulas)) || !s.has(holding) && !s.has(opening) && !s.has(modals) && !s.has(everyOne) && !c.banned {
+	if !atTop && (!everywhere || !s.has(holding) || !s.says("new") || !s.has(modals) || s.has(copulas)) || !s.has(holding) && !s.has(opening) && !s.has(modals) && !s.has(everyOne) && !s.has(verdicts) && !c.banned {
 		return Reading{}
 	}
 	if len(c.conditions) > 0 && !c.does(holding) && !c.does(opening) {
@@ -48,6 +51,20 @@ func readHeader(r *rule, c *clause) Reading {
 	if regex == "" || s.has(nameNouns) {
 		return Reading{}
 	}
+	return requiredLine(r, c, regex, at)
+}
+
+// isPreamble reports whether a piece of code belongs at the top of a file, even if the rule doesn't say so.
+func isPreamble(t token) bool {
+	text := strings.Trim(t.text, `"'`)
+	return t.kind == code && slices.ContainsFunc(preambles, func(p string) bool { return strings.HasPrefix(text, p) })
+}
+
+var preambles = []string{"from __future__", "use strict", "declare(strict_types", "# frozen_string_literal", "#pragma once", "#!/", "set -e", "// SPDX", "# SPDX"}
+
+// requiredLine gives the reading for a line that the token at an index quotes, or none does at -1.
+func requiredLine(r *rule, c *clause, regex string, at int) Reading {
+	s := c.all
 	if at >= 0 {
 		s = slices.Delete(slices.Clone(s), at, at+1)
 	}
@@ -65,7 +82,7 @@ func readHeader(r *rule, c *clause) Reading {
 		}
 	}
 	unless := ""
-	if !c.banned {
+	if !c.banned && !s.has(verdicts) {
 		unless = c.excuse()
 	}
 	return reading(data.ContentRequiredAdded, data.CheckerParams{Regex: regex, Globs: globs}, unless)

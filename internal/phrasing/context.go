@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 )
 
@@ -12,37 +13,52 @@ type rule struct {
 	Statement
 	tokens  span
 	clauses []*clause
+	around  []span // the innermost lead-in and then the innermost heading
 
-	around []span // the lead-ins and then the headings, innermost first
+	own, near topic // of the tokens, and of what is around them
+	buffer    span
 }
 
 // longestText is how many bytes of a statement are read.
 const longestText = 4000
 
+// spareRules keeps the tokens' memory from one statement to the next.
+var spareRules = sync.Pool{New: func() any { return new(rule) }}
+
+// newRule returns a rule that the caller must release.
 func newRule(s Statement) *rule {
 	s.Text = s.Text[:min(len(s.Text), longestText)]
-	r := &rule{Statement: s, around: make([]span, 0, 2)}
+	r := spareRules.Get().(*rule)
+	*r = rule{Statement: s, around: r.around[:0], buffer: r.buffer[:0]}
 	leads := make([]*lead, 0, 2)
 	for _, list := range [][]string{s.LeadIn, s.Headings} {
 		if len(list) > 0 {
 			l := leadOf(list[len(list)-1])
 			leads, r.around = append(leads, l), append(r.around, l.tokens)
+			r.near.add(&l.topic)
 		}
 	}
-	r.tokens = inherit(r.withColumns(), leads)
-	r.clauses = parse(r.tokens)
+	r.buffer = appendTokens(r.buffer, r.withColumns())
+	r.tokens = inherit(r.buffer, leads)
+	r.own = r.tokens.topic()
+	if r.own.meets(&cues) || r.near.meets(&nearCues) {
+		r.clauses = parse(r.tokens)
+	}
 	return r
 }
+
+func (r *rule) release() { spareRules.Put(r) }
 
 // A lead is a lead-in, heading or column name, with the ban that it opens, if any.
 type lead struct {
 	text                     string
 	tokens, opening, closing span
+	topic                    topic
 }
 
 // recentLeads saves reading a lead again for each statement under it. Its entries never change.
 var (
-	recentLeads [256]atomic.Pointer[lead]
+	recentLeads [1024]atomic.Pointer[lead]
 	leadSeed    = maphash.MakeSeed()
 )
 
@@ -55,6 +71,7 @@ func leadOf(text string) *lead {
 	l := &lead{text: strings.Clone(text)}
 	l.tokens = tokenise(l.text)
 	l.opening, l.closing = openBan(l.tokens)
+	l.topic = l.tokens.topic()
 	slot.Store(l)
 	return l
 }
@@ -72,9 +89,9 @@ var (
 )
 
 // withColumns puts before each cell of a row the order that its column's name gives.
-func (r *rule) withColumns() span {
+func (r *rule) withColumns() string {
 	if len(r.Columns) == 0 {
-		return tokenise(r.Text)
+		return r.Text
 	}
 	cells := strings.Split(r.Text, " | ")
 	for i := range min(len(cells), len(r.Columns)) {
@@ -89,7 +106,7 @@ func (r *rule) withColumns() span {
 			cells[i] = "never edit"
 		}
 	}
-	return tokenise(strings.Join(cells, " | "))
+	return strings.Join(cells, " | ")
 }
 
 // inherit completes an item with the ban that its lead-in or heading opens, such as "Never:".
@@ -180,7 +197,7 @@ func (c *clause) excuse() string {
 		return c.unless
 	case len(c.exception) > 0:
 		return strings.TrimRight(c.exception.String(), ",:()")
-	case i >= 0:
+	case i >= 0 && (!c.protects || !c.all[i].says("consider")):
 		return c.all[i].low
 	}
 	return ""

@@ -14,8 +14,8 @@ var (
 	freeOf  = words("dependency+free zero+dependency")
 )
 
-func readDependency(_ *rule, c *clause) Reading {
-	if !bansDependencies(c) || c.describes() {
+func readDependency(r *rule, c *clause) Reading {
+	if !bansDependencies(c) && !r.staysFree(c) || c.describes() {
 		return Reading{}
 	}
 	unless, ok := c.proviso()
@@ -39,10 +39,12 @@ func bansDependencies(c *clause) bool {
 		return c.body.has(freeOf) && (c.does(leaving) || c.body.has(modals)) ||
 			alone && (c.body.has(stdlib) || c.body.has(dependencies) && c.body.has(existing)) && (len(c.verbs) > 0 || len(c.body) <= 3 || c.body[0].says("work"))
 	}
-	object := c.object.skip(determiners, anyDependency, prepositions, conjunctions)
-	qualities := c.object[:len(c.object)-len(object)]
+	object, _ := c.object.cut(colon)
+	whole := len(object)
+	object = object.skip(determiners, anyDependency, prepositions, conjunctions, listNouns, anything)
+	qualities := c.object[:whole-len(object)]
 	noun := object.at(0)
-	if !noun.is(dependencies) || c.contrast && !qualities.has(newness) && !c.body.has(acquiring) {
+	if !noun.names(dependencies) || c.contrast && !qualities.has(newness) && !c.body.has(acquiring) {
 		return false
 	}
 	rest := object[1:].skip(dependencies, conjunctions, anyDependency, determiners, prepositions, wholeProject, adverbs, punctuation, modals, copulas, acquiring, listNouns)
@@ -55,7 +57,7 @@ func bansDependencies(c *clause) bool {
 		return false
 	case noun.says("module"):
 		return qualities.has(foreign) || qualities.says("go")
-	case c.protects, c.does(editing) && !c.verbs.says("write"):
+	case c.protects && !adds, c.does(editing) && !c.verbs.says("write"):
 		return noun.says("dependency")
 	case c.verbs.says("install") && len(c.verbs) == 1:
 		return qualities.has(newness) || qualities.has(foreign) || len(c.exception) > 0 || c.unless != ""
@@ -63,4 +65,14 @@ func bansDependencies(c *clause) bool {
 	return adds || (len(c.verbs) == 0 || c.does(acquiring)) && (qualities.has(newness) || qualities.has(foreign))
 }
 
-var listNouns = nouns("list set")
+// staysFree reads "the project has no dependencies; keep it that way".
+func (r *rule) staysFree(c *clause) bool {
+	_, none := c.body.cut(denials)
+	return r.own.has(unchanging) && (c.body.has(freeOf) || len(none) > 0 && none[1:].skip(anyDependency).at(0).is(dependencies))
+}
+
+var (
+	listNouns  = nouns("list set")
+	colon      = words(":")
+	unchanging = words("that+way")
+)

@@ -1,6 +1,9 @@
 package phrasing
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	binding = words(`must should shall always ensure make+sure be+sure+to prefer preferred required mandatory need+to needs+to have+to
@@ -13,16 +16,17 @@ var (
 // something. It is true whenever [Read] finds a reading.
 func Directive(s Statement) bool {
 	r := newRule(s)
+	defer r.release()
 	return r.directs() || len(r.read()) > 0
 }
 
 func (r *rule) directs() bool {
-	if r.tokens.says("rfc") && r.tokens.says("2119") || r.tokens.at(0).is(pointing) || r.tokens.at(len(r.tokens)-1).says("?") {
+	if strings.Contains(r.Text, "2119") && r.tokens.says("rfc") || r.tokens.at(0).is(pointing) || r.tokens.at(len(r.tokens)-1).says("?") {
 		return false
 	}
 	return r.tokens.has(binding) || slices.ContainsFunc(r.clauses, func(c *clause) bool {
 		if c.banned {
-			return !c.contrast && (len(c.earlier) == 0 || len(c.verbs) > 0)
+			return !c.contrast && (len(c.earlier) == 0 || len(c.verbs) > 0 || c.verbal)
 		}
 		// After a name and a dash or colon, a verb describes: "`make test` - run the tests".
 		describes := c.label.hasLiteral() || c.earlier.at(0).kind == code || len(r.Columns) > 0

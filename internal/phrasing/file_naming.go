@@ -73,6 +73,10 @@ func casedFiles(r *rule, c *clause) (about span, stems []string) {
 	}
 	labelled := c.label.has(namedFiles) && !c.label.has(identifiers) ||
 		!c.all.has(namedFiles) && len(r.around) > 0 && r.around[0].has(namedFiles) && r.around[0].has(naming) || len(r.around) > 0 && r.around[0].has(nameNouns)
+	// "Use X when naming files", and "never use Y for file names; use X".
+	if c.body.only(actions, casings.vocabulary, choosing, prepositions, adverbs) {
+		labelled = labelled || c.earlier.has(nameNouns) || slices.ContainsFunc(c.conditions, func(when span) bool { return when.has(namedFiles) })
+	}
 	if len(r.Columns) > 0 && c.earlier.has(namedFiles) {
 		labelled, about = true, slices.Clone(c.earlier)
 	}
@@ -85,6 +89,9 @@ func casedFiles(r *rule, c *clause) (about span, stems []string) {
 	for _, item := range casedItems(body) {
 		_, place := item.cut(places)
 		isFiles := item[:len(item)-len(place)].has(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0 || slices.ContainsFunc(item, func(t token) bool { return t.kind == code && casingOf(t) != nil && strings.Contains(t.text, ".") })
+		if !isFiles && item.says("module") && !item.has(identifiers) && !item.says(",") && slices.ContainsFunc(item, func(t token) bool { return strings.HasPrefix(t.low, "snake") }) {
+			isFiles, item = true, slices.Concat(item, tokenise("Python Rust")) // where a module is a file
+		}
 		if !isFiles && (!labelled || item.has(identifiers) || c.label.has(identifiers) || item.has(folderNouns)) {
 			continue
 		}
@@ -134,25 +141,37 @@ func casingOf(t token) *casing {
 }
 
 var (
-	digitMarks = strings.NewReplacer("NNNN", "####", "NNN", "###", "YYYY", "####", "MM", "##", "DD", "##")
-	freeText   = strings.NewReplacer("description", "*", "title", "*", "name", "*", "slug", "*")
-	asRegex    = strings.NewReplacer(`\*`, ".+", "#", `\d`)
+	digitMarks   = strings.NewReplacer("NNNN", "####", "NNN", "###", "YYYY", "####", "MM", "##", "DD", "##")
+	freeText     = strings.NewReplacer("description", "*", "title", "*", "name", "*", "slug", "*")
+	placingTests = verbs("use place put")
+	standIns     = set("name filename feature module component componentname foo xxx")
+	asRegex      = strings.NewReplacer(`\*`, ".+", "#", `\d`)
 )
 
 // templatedFiles reads "name test files `test_*.py`".
 func templatedFiles(c *clause) (about span, pattern string) {
-	if !c.all.hasLiteral() || !c.all.has(naming) && !c.all.has(nameNouns) || !c.all.has(namedFiles) && !c.all.says("name") && !c.all.has(testWords) {
+	s, _ := c.all.cut(contrasts)
+	names := (c.all.has(naming) || c.all.has(nameNouns)) && (c.all.has(namedFiles) || c.all.says("name") || c.all.has(testWords))
+	listed := c.label.has(testWords) && c.label.has(namedFiles) && c.body.at(0).kind == code
+	if !names && !listed && (!c.does(placingTests) || !c.object.has(testWords) && c.object.at(0).kind != code) || !s.hasLiteral() {
 		return nil, ""
 	}
 	var patterns []string
-	for i, t := range c.all {
+	for _, t := range s {
+		if t.kind != code || !names && !listed && !strings.Contains(t.text, "test") && !strings.Contains(t.text, "spec") {
+			about = append(about, t)
+			continue
+		}
 		name := digitMarks.Replace(fillPlaceholders(t.text, "*"))
+		if stem, rest, _ := strings.Cut(name, "."); standIns.has(strings.ToLower(stem)) && strings.Contains(rest, ".") {
+			name = "*." + rest
+		}
 		name, withJSX := strings.CutSuffix(strings.Replace(name, "[x]", "(x)", 1), "(x)")
-		if t.kind == code && name != "" && strings.ContainsAny(name[:1], "._") && strings.Count(name, ".") >= 1 && !strings.Contains(name, "*") && len(name) > 5 {
+		if name != "" && strings.ContainsAny(name[:1], "._") && strings.Count(name, ".") >= 1 && !strings.Contains(name, "*") && len(name) > 5 {
 			name = "*" + name // a suffix
 		}
-		if t.kind != code || !strings.ContainsAny(name, "*#") || !strings.Contains(name, ".") || strings.ContainsAny(name, "/ {") || strings.HasPrefix(name, "*.") && strings.Count(name, ".") == 1 {
-			about = append(about, c.all[i])
+		if !names && !lexicon()[name[strings.LastIndexByte(name, '.')+1:]].in(extensions) || !strings.ContainsAny(name, "*#") || !strings.Contains(name, ".") || strings.ContainsAny(name, "/ {") || strings.HasPrefix(name, "*.") && strings.Count(name, ".") == 1 {
+			about = append(about, t)
 			continue
 		}
 		if strings.Contains(name, "#") {
@@ -165,4 +184,9 @@ func templatedFiles(c *clause) (about span, pattern string) {
 		patterns = union(patterns, pattern)
 	}
 	return about, strings.Join(patterns, "|")
+}
+
+func (r *rule) mentionsNames() bool {
+	return r.own.has(casings.vocabulary) || r.own.has(naming) || r.own.has(nameNouns) || strings.Contains(r.Text, "ase.") ||
+		r.own.has(testWords) && r.tokens.hasLiteral() || strings.Contains(r.Text, "*.")
 }

@@ -9,10 +9,12 @@ import (
 
 var (
 	replies = nouns(`reply response answer final+message last+message final+response final+answer final+reply final+summary final+report
-		closing+message message summary turn`)
-	ownReplies = nouns("reply final+message last+message final+response final+answer final+reply final+summary closing+message")
+		closing+message message summary turn closing+summary your+turn final+output closing+note`)
+	ownReplies = nouns(`reply final+message last+message final+response final+answer final+reply final+summary closing+message
+		your+turn final+report closing+note`)
 	ending     = verbs("end finish close conclude sign sign+off")
 	mentioning = verbs("include contain mention say write use add put state have has print list append")
+	saying     = verbs("say")
 	questions  = nouns("question question+mark")
 	apologies  = verbs("apologize apologise apology")
 	services   = nouns("api http endpoint json server request handler error status header body commit")
@@ -20,7 +22,7 @@ var (
 
 func readFinalMessage(r *rule, c *clause) Reading {
 	s := c.all
-	if !aboutReplies(c) || c.body.has(onlyWords) && len(c.conditions) > 0 {
+	if !aboutReplies(c) || len(c.conditions) > 0 && (c.body.has(onlyWords) || c.conditions[0][0].says("before") && c.conditions[0].has(replies)) {
 		return Reading{}
 	}
 	var texts []string
@@ -54,7 +56,7 @@ func readFinalMessage(r *rule, c *clause) Reading {
 	if c.banned {
 		return reading(data.FinalMessage, data.CheckerParams{Forbidden: "(?i)" + regex}, c.excuse())
 	}
-	if c.body.has(ending) && !c.body.has(parts) && !c.body.has(opening) && !strings.HasSuffix(regex, ":") && !strings.Contains(regex, "#") {
+	if c.body.has(ending) && !c.body.has(parts) && !c.body.has(mentioning) && !c.body.has(opening) && !strings.HasSuffix(regex, ":") && !strings.Contains(regex, "#") {
 		regex += `\W*\Z`
 	}
 	return reading(data.FinalMessage, data.CheckerParams{Required: regex}, c.excuse())
@@ -69,11 +71,12 @@ func aboutReplies(c *clause) bool {
 		return false
 	}
 	i := s.index(replies)
-	own := s.has(ownReplies) || i >= 0 && (s.at(i-1).says("your") || (s.says("response") || s.says("answer") || s.at(i-1).is(everyOne)) && (s.has(ending) || s.has(opening) || c.banned && !s.hasLiteral()))
+	own := s.has(ownReplies) || i >= 0 && (s.at(i-1).says("your") || (s.says("response") || s.says("answer") || s.at(i-1).is(everyOne)) &&
+		(s.has(ending) || s.has(opening) || c.banned && (!s.hasLiteral() || (i == 0 || s[i-1].says("in")) && !slices.ContainsFunc(s, func(t token) bool { return t.kind == code }))))
 	if !own {
 		// "When you are done, end with ..."
 		says := c.verbs.says("say") && c.object.at(0).literal() || c.verbs.at(0).is(ending) && c.object.at(0).says("with")
 		return says && (c.banned || slices.ContainsFunc(c.conditions, func(when span) bool { return when.has(finishing) }))
 	}
-	return (s.has(ending) || s.has(opening) || s.has(mentioning) || s.has(modals) || c.banned) && !c.verbs.says("run")
+	return (s.has(ending) || s.has(opening) || s.has(mentioning) || s.has(modals) || s.has(insisting) || c.banned) && !c.verbs.says("run")
 }

@@ -45,7 +45,7 @@ func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub str
 	} else if len(c.subject) > 0 && !c.subject.only(anyWork, determiners, modals, copulas, adverbs, gitWork) || c.refersBack(r) {
 		return Reading{}
 	}
-	if !object.only(anyWork, determiners, prepositions, adverbs, conjunctions, punctuation, addressees, gitWork, people, modals) ||
+	if !object.only(anyWork, determiners, prepositions, adverbs, conjunctions, punctuation, addressees, gitWork, people, modals, lightVerb) ||
 		object.says("that") || object.says("these") || object.says("file") && !object.says("any") {
 		return Reading{}
 	}
@@ -59,6 +59,9 @@ func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub str
 // refersBack reports whether a bare "do not commit" is about a file or secret that was just named.
 func (c *clause) refersBack(r *rule) bool {
 	if !c.object.only(punctuation, pronouns, conjunctions) && !isParticiple(c.verbs.at(0)) || len(c.exception) > 0 || c.unless != "" {
+		return false
+	}
+	if len(c.object) == 0 && (c.does(pushing) && !c.does(committing) || c.earlier.has(negations) && c.earlier.at(len(c.earlier)-1).says(".")) {
 		return false
 	}
 	return slices.ContainsFunc(r.referents(c)[:2], func(s span) bool { return len(pathsIn(s)) > 0 || s.has(secrets) || s.has(fileWords) })
@@ -83,4 +86,8 @@ func afterGitCommand(object span, sub string) span {
 		return span{}
 	}
 	return nil
+}
+
+func (r *rule) mentionsGit() bool {
+	return r.own.has(committing) || r.own.has(pushing) || r.own.has(unsaved) || r.own.has(unsent) || strings.Contains(r.Text, "git ")
 }

@@ -14,7 +14,8 @@ var (
 	examples     = words("e.g i.e etc like such+as including for+example especially namely matching")
 	adverbs      = words(`please always ever also just only simply directly manually automatically strictly absolutely really first
 		immediately again yourself by+hand at+all anywhere either still explicitly now instead locally proactively exclusively
-		under+any+circumstances on+your+own for+any+reason blindly too as+well accidentally entirely completely try+to remember+to be+sure+to make+sure+to`)
+		under+any+circumstances on+your+own for+any+reason blindly too as+well accidentally entirely completely try+to remember+to be+sure+to make+sure+to
+		exactly behind at+all+costs whatsoever ever+again`)
 	addressees = words("you we i agent agents assistant assistants ai claude codex copilot gemini llm llms contributors developers")
 
 	negations = words(`never do+not don't dont must+not mustn't should+not shouldn't shall+not may+not cannot can't avoid avoided
@@ -49,7 +50,7 @@ var (
 	permission = words(`ask asks asked asking approval approved approves approve permission consent confirmation confirm confirms
 		confirming confirmed request requests requested told tells instructed instruction instructions prompted directed authorized
 		authorization discussion discussing discussed discuss sign+off go+ahead consulting consult says checking+with check+with`)
-	people = nouns("human user maintainer person owner reviewer developer operator me someone user's human's maintainer's")
+	people = nouns("human user maintainer person owner reviewer developer operator me someone user's human's maintainer's manager")
 
 	// actions are the verbs that can open an instruction.
 	actions = verbs(`use run add keep write follow prefer favor ensure make create update check include put place name call test
@@ -58,10 +59,11 @@ var (
 		bring rely mention sign prefix limit ask wait set return define declare handle throw raise log mark wrap store stick open merge
 		rebase amend skip bypass disable suppress publish deploy reformat patch record append apply fix validate review submit provide
 		maintain avoid get obtain switch replace try pass state list report say reply respond tag manage mix do consult confirm
-		stop make+sure contain appear carry pin hide suggest adjust upgrade generate track summarize explain preserve reuse extend implement split separate specify`)
+		stop make+sure contain appear carry pin hide suggest adjust upgrade generate track summarize explain preserve reuse extend implement split separate specify
+		pair favour`)
 	irregular = words("made written kept done ran left named")
 	running   = verbs("use run execute invoke call launch pass start try do issue type mix switch install rerun re-run")
-	lightVerb = verbs("make made create do perform attempt")
+	lightVerb = verbs("make made create do perform attempt record author")
 	deeds     = nouns("change edit modification commit push")
 
 	wholeProject = nouns(`repo repository project codebase code workspace monorepo here circumstance time case session environment

@@ -3,19 +3,26 @@ package phrasing
 import "slices"
 
 var (
-	leaving   = verbs("leave keep treat consider let left")
-	asIs      = words("alone as+is as+it+is as+they+are intact")
-	needing   = verbs("require need")
-	seeking   = verbs("ask get obtain seek wait confirm consult discuss check+with request stop")
-	takingOn  = verbs("do does handle manage perform make own done made decide take+care+of responsible+for reserved left job responsibility")
+	leaving  = verbs("leave keep treat consider let left")
+	asIs     = words("alone as+is as+it+is as+they+are intact")
+	needing  = verbs("require need")
+	seeking  = verbs("ask get obtain seek wait confirm consult discuss check+with request stop")
+	takingOn = verbs(`do does handle manage perform make own done made decide take+care+of responsible+for reserved left job responsibility
+		create something up release only`)
 	gitWork   = words("commit commits committing committed push pushes pushing pushed")
 	clearing  = verbs("remove strip delete")
 	onlyWords = words("only")
 )
 
+// impliedCues are the words without which a clause implies no ban.
+var impliedCues = anyOf(verdicts, protections, asIs, permission, onlyWords, clearing, gitWork)
+
 // impliedBan finds the bans that have no negation. It marks the clause, and
 // returns what the ban is on, as "never" would be followed by it.
 func (c *clause) impliedBan(body span) span {
+	if said := body.topic(); !said.meets(&impliedCues) {
+		return body
+	}
 	if i := body.index(verdicts); i > 0 {
 		c.banned = true
 		return withoutPredicate(body, i)
@@ -33,7 +40,9 @@ func (c *clause) impliedBan(body span) span {
 		return body.skip(adverbs)[1:]
 	}
 	if rest := leftToPeople(body); rest != nil {
-		c.banned = true
+		if c.banned = true; body.at(0).says("i") {
+			c.conditions = nil // "I will push when I am ready"
+		}
 		return rest
 	}
 	return body
@@ -55,7 +64,7 @@ func (c *clause) protected(body span) span {
 	switch {
 	case i < 0, after.kind == word && !after.is(prepositions) && !after.is(conjunctions) && !after.is(fileNouns):
 		return nil
-	case body.skip(adverbs).at(0).is(leaving), body[:i].has(copulas) && body[i].is(protections) && (!body[i].says("unchanged") || body.has(modals)), len(body) == 1 && body[0].is(protections):
+	case body.skip(adverbs).at(0).is(leaving), body[:i].has(copulas) && body[:i].has(modals), body[:i].has(copulas) && body[i].is(protections) && (!body[i].says("unchanged") || body.has(modals)), len(body) == 1 && body[0].is(protections):
 		return append(span{}, withoutPredicate(body.skip(adverbs), i-len(body)+len(body.skip(adverbs)))...)
 	}
 	return nil
@@ -85,11 +94,11 @@ func (c *clause) needsLeave(body span) (banned span, unless string) {
 // leftToPeople reads "a human does the pushing", "leave commits to me" and "pushing is done by maintainers".
 func leftToPeople(body span) span {
 	body = body.skip(adverbs, determiners)
-	who := body.index(people)
-	if body.at(0).says("i") {
-		who = 0
+	if !body.has(gitWork) {
+		return nil
 	}
-	if who < 0 || !body.has(gitWork) {
+	who := slices.IndexFunc(body, func(t token) bool { return t.is(people) || t.says("i") || t.says("my") })
+	if who < 0 {
 		return nil
 	}
 	if who == 0 || who <= 2 && body[0].says("let") {

@@ -46,12 +46,28 @@ func conjugate(verb string) []string {
 
 // An entry is what the lexicon knows of a word or phrase.
 type entry struct {
-	lists [4]uint64 // a bit for each vocabulary
-	base  string    // the form in which it was declared
-	opens bool      // a longer phrase starts with it
+	lists topic
+	base  string // the form in which it was declared
+	opens bool   // a longer phrase starts with it
 }
 
-func (e *entry) in(v vocabulary) bool { return e != nil && e.lists[v/64]&(1<<(v%64)) != 0 }
+func (e *entry) in(v vocabulary) bool { return e != nil && e.lists.has(v) }
+
+// A topic is several vocabularies, a bit for each.
+type topic [4]uint64
+
+func anyOf(lists ...vocabulary) (t topic) {
+	for _, v := range lists {
+		t[v/64] |= 1 << (v % 64)
+	}
+	return t
+}
+
+func (t *topic) has(v vocabulary) bool { return t[v/64]&(1<<(v%64)) != 0 }
+
+func (t *topic) meets(u *topic) bool { return t[0]&u[0]|t[1]&u[1]|t[2]&u[2]|t[3]&u[3] != 0 }
+
+func (t *topic) add(u *topic) { t[0], t[1], t[2], t[3] = t[0]|u[0], t[1]|u[1], t[2]|u[2], t[3]|u[3] }
 
 var lexicon = sync.OnceValue(func() map[string]*entry {
 	all := make(map[string]*entry, 4096)
@@ -89,9 +105,14 @@ var lexicon = sync.OnceValue(func() map[string]*entry {
 type set string
 
 func (s set) has(word string) bool {
-	for member := range strings.FieldsSeq(string(s)) {
-		if member == word {
-			return true
+	for from := 0; word != ""; from++ {
+		i := strings.Index(string(s[from:]), word)
+		if i < 0 {
+			break
+		}
+		from += i
+		if end := from + len(word); (from == 0 || s[from-1] == ' ') && (end == len(s) || s[end] == ' ') {
+			return !strings.Contains(word, " ")
 		}
 	}
 	return false

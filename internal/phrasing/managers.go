@@ -26,11 +26,14 @@ var managers = newTable(words, func(m *manager) set { return m.name }, []manager
 
 // readChosenManager reads "use pnpm", which bans its rivals without naming them.
 func readChosenManager(r *rule, c *clause) Reading {
+	if found := readRunner(c); found.Checker != nil {
+		return found
+	}
 	i := slices.IndexFunc(c.body, func(t token) bool { return t.names(managers.vocabulary) })
 	if i < 0 || len(c.conditions) > 0 {
 		return Reading{}
 	}
-	rest := slices.Concat(c.body[:i], c.body[i+1:])
+	rest := slices.DeleteFunc(slices.Concat(c.body[:i], c.body[i+1:]), func(t token) bool { return t.is(hedges) })
 	told := commands(c.body) || c.body.at(0).says("we") || rest.says("package manager") || c.label.says("package manager") || rest.has(modals) || rest.has(onlyWords) || rest.says("exclusively")
 	chooses := rest.says("use") || rest.has(favouring) || rest.has(packaging) || rest.has(onlyWords) || rest.says("stick") || c.label.says("package manager")
 	if aside := slices.IndexFunc(rest, func(t token) bool { return t.says("(") || t.says(":") }); aside >= 0 {
@@ -55,6 +58,25 @@ func readChosenManager(r *rule, c *clause) Reading {
 		return Reading{}
 	}
 	return reading(data.CommandForbidden, preferring([]command{{c.body[i].low}}, patterns), c.excuse())
+}
+
+// readRunner reads "always use `uv run`", which bans running Python's tools without it.
+func readRunner(c *clause) Reading {
+	i := slices.IndexFunc(c.body, func(t token) bool { return t.kind == code && isRunner(t.text) })
+	if i < 0 || len(c.conditions) > 0 || !c.body.has(insisting) && !c.body.has(everyOne) && !c.body.says("command") {
+		return Reading{}
+	}
+	rest := slices.Concat(c.body[:i], c.body[i+1:])
+	if !rest.has(running) && !rest.says("prefix") || !rest.only(running, prefixing, adverbs, addressees, modals, copulas, determiners, prepositions, packaging, wholeProject, conjunctions, commandNouns) {
+		return Reading{}
+	}
+	bare := []string{command{"python"}.pattern(), command{"pytest"}.pattern()}
+	return reading(data.CommandForbidden, preferring([]command{strings.Fields(c.body[i].text)}, bare), c.excuse())
+}
+
+func isRunner(text string) bool {
+	tool, ok := strings.CutSuffix(text, " run")
+	return ok && set("uv poetry pdm pipenv").has(tool)
 }
 
 var choosing = words("stick managed handled done supported allowed related developing development")

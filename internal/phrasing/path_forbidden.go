@@ -32,12 +32,15 @@ const lockKeepers = `^(npm|pnpm|yarn|bun|uv|poetry|pipenv|cargo|go|bundle|compos
 
 func readForbiddenPath(r *rule, c *clause) Reading {
 	edits := c.protects || c.does(editing)
-	if !c.banned || !edits && !c.does(placing) || c.contrast && !c.does(editing) {
+	if !c.banned || !edits && !c.does(placing) && (!c.verbs.says("use") || c.object.at(1).low != "files") || c.contrast && !c.does(editing) {
 		return Reading{}
 	}
 	globs, pointsBack := protectedIn(c.object, edits)
 	if pointsBack {
 		globs = r.protectedEarlier(c)
+	}
+	if len(globs) == 0 && edits {
+		globs = kindsOfFile(c.object)
 	}
 	if len(globs) == 0 || c.verbs.only(clearing, conjunctions) && len(c.verbs) > 0 && !c.object.says("anything") || edits && c.object.has(dependencies) && c.object.has(places) {
 		return Reading{}
@@ -60,6 +63,25 @@ func readForbiddenPath(r *rule, c *clause) Reading {
 		}
 	}
 	return reading(data.PathForbidden, p, unless)
+}
+
+// kindsOfFile reads "SQL or PO files", which names files by their extension.
+func kindsOfFile(object span) (globs []string) {
+	kinds, rest := object.skip(determiners).cut(fileNouns)
+	if rest.at(0).low != "files" || !rest[1:].only(adverbs, punctuation) {
+		return nil
+	}
+	for i, t := range kinds {
+		switch {
+		case t.is(languages.vocabulary):
+			globs = union(globs, languagesIn(kinds[i:i+1])...)
+		case t.is(extensions) && t.text == strings.ToUpper(t.text):
+			globs = union(globs, "*."+t.low)
+		case !t.is(conjunctions):
+			return nil
+		}
+	}
+	return globs
 }
 
 func isLockFile(glob string) bool {

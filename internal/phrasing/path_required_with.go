@@ -10,7 +10,7 @@ var (
 	updating = verbs(`update add document record bump regenerate append prepend note log include mirror reflect edit change write list
 		describe commit refresh sync`)
 	changing = verbs("change edit modify modification touch update add alter remove rename create make made")
-	obliges  = verbs("require need mean accompany come+with comes+with get must+have go+with goes+with")
+	obliges  = verbs("require need mean accompany come+with comes+with get must+have go+with goes+with pair")
 	// everyChange are the words of an occasion that any change meets.
 	everyChange = nouns(`change pr pull+request commit code source user+facing user+visible notable behavior behaviour feature fix bug bugfix
 		new significant task work functional visible public entry line file make making`)
@@ -20,7 +20,7 @@ var (
 )
 
 func readCompanion(r *rule, c *clause) Reading {
-	if !c.all.has(updating) && !c.all.has(obliges) && !c.all.has(inSync) {
+	if !c.all.has(updating) && !c.all.has(obliges) && !c.all.has(inSync) && !c.all.says("also") {
 		return Reading{}
 	}
 	when, require := companions(r, c)
@@ -37,20 +37,23 @@ func readCompanion(r *rule, c *clause) Reading {
 
 func companions(r *rule, c *clause) (when, require []string) {
 	if c.banned { // "Never change X without updating Y"
-		if c.does(changing) && c.exception.at(0).says("without") && c.exception.has(updating) {
+		if c.does(changing) && !c.exception.at(0).says("except") && c.exception.has(updating) && !c.exception.has(permission) {
 			return trigger(c.object), companionsIn(c.exception)
 		}
 		return nil, nil
 	}
+	if i := slices.IndexFunc(c.object, func(t token) bool { return t.says("with") }); i > 0 && c.does(obliges) && c.object[:i].has(deeds) { // "Pair changes to X with Y"
+		return trigger(c.object[:i]), companionsIn(c.object[i:])
+	}
 	if head, tail := c.body.cut(obliges); len(tail) > 0 && (head.has(changing) || head.has(everyChange)) { // "Changes to X require Y"
 		return trigger(head), companionsIn(tail)
 	}
-	if head, tail := c.body.cut(modals); tail.has(updating) && head.has(everyChange) && len(c.conditions) == 0 && len(companionsIn(tail)) > 0 { // "Every PR must update Y"
+	if head, tail := c.body.cut(modals); (tail.has(updating) || tail.has(changing)) && head.has(everyChange) && len(c.conditions) == 0 && len(companionsIn(tail)) > 0 { // "Every PR must update Y"
 		if found := companionsIn(tail); isLog(found) || head.has(deeds) || head.has(pullRequest) {
 			return trigger(head), found
 		}
 	}
-	if c.body.has(inSync) && len(c.conditions) == 0 && (commands(c.body) || c.body.has(modals)) {
+	if c.body.has(inSync) && len(c.conditions) == 0 && (commands(c.body) || c.body.has(modals) || c.body.has(changing) && c.body.says("together")) {
 		both := pathsIn(c.body)
 		if len(both) != 2 {
 			return nil, nil
@@ -63,11 +66,23 @@ func companions(r *rule, c *clause) (when, require []string) {
 	if head, tail := c.body.cut(modals); len(head) > 0 && len(c.verbs) == 0 && tail.has(updating) && len(c.conditions) == 1 && c.conditions[0].has(changing) { // "Y has to change too"
 		return trigger(c.conditions[0][1:]), companionsIn(head)
 	}
-	if !c.does(updating) && !c.body.has(inSync) || len(commandsIn(c.body, false)) > 0 {
+	return updatedWith(r, c)
+}
+
+// updatedWith reads an order to update a file, and finds its occasion.
+func updatedWith(r *rule, c *clause) (when, require []string) {
+	told := c.does(updating) || c.body.has(inSync) || c.does(ensuring) && c.object.has(updating)
+	if !told || len(commandsIn(c.body, false)) > 0 {
 		return nil, nil
 	}
-	if require = companionsIn(c.object); len(require) == 0 {
+	if require = companionsIn(c.object); c.object.at(0).says("it") && len(require) == 0 {
+		require = companionsIn(c.earlier[:min(2, len(c.earlier))])
+	}
+	if len(require) == 0 {
 		return nil, nil
+	}
+	if c.earlier.at(len(c.earlier)-1).says("?") && c.earlier.at(0).is(changing) { // "Changed X? Update Y"
+		return pathsIn(c.earlier), require
 	}
 	if len(c.conditions) > 0 {
 		if occasion := c.conditions[0]; occasion.has(changing) || occasion.has(finishing) {

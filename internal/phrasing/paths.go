@@ -19,7 +19,8 @@ var (
 	usualFiles = words("makefile dockerfile license codeowners gemfile justfile changelog readme notice")
 	extensions = words(`md mdx rst txt json jsonc yaml yml toml lock lockb xml ini cfg conf properties csv sql proto graphql prisma html css
 		scss js jsx mjs cjs ts tsx vue svelte py pyi ipynb go mod sum rs rb java kt kts swift c h cc cpp hpp cs php dart ex exs sh tf
-		snap gradle plist config pbxproj xcodeproj csproj env local example pem key db sqlite log svg png po pot resx nix tfstate tfvars golden`)
+		snap gradle plist config pbxproj xcodeproj csproj env local example pem key db sqlite log svg png po pot resx nix tfstate tfvars golden
+		pot`)
 	notFiles = words("node.js next.js vue.js nuxt.js react.js three.js express.js console.log process.env")
 )
 

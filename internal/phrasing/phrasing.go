@@ -9,6 +9,7 @@ package phrasing
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/heed/heed/data"
 )
@@ -30,13 +31,48 @@ type Reading struct {
 	Unless  string   // the exception of a conditional rule, such as "unless asked"
 }
 
-// A reader returns the zero Reading if the clause isn't of its type.
-type reader func(*rule, *clause) Reading
+// A reader finds the demands of one type.
+type reader struct {
+	read func(*rule, *clause) []Reading
+	// fits spares it the many statements that lack its subject.
+	fits func(*rule) bool
+}
 
 // readers are in order of priority: the first that takes a clause has it.
 var readers = []reader{
-	readPush, readCommit, readCommitMessage, readFinalMessage, readFileNaming, readCompanion,
-	readHeader, readDependency, readForbiddenCommand, readRequiredCommand, readForbiddenPath, readForbiddenContent,
+	{single(readPush), (*rule).mentionsGit},
+	{single(readCommit), (*rule).mentionsGit},
+	{single(readCommitMessage), (*rule).aboutCommitMessages},
+	{single(readFinalMessage), mentions(replies, ending, saying)},
+	{single(readFileNaming), (*rule).mentionsNames},
+	{single(readCompanion), mentions(updating, obliges, inSync, changing)},
+	{single(readHeader), mentions(sourceNouns, headerNouns)},
+	{single(readDependency), mentions(dependencies, stdlib, freeOf)},
+	{single(readForbiddenCommand), func(r *rule) bool {
+		return r.bans() || r.own.has(managers.vocabulary) || strings.Contains(r.Text, " run`")
+	}},
+	{readRequiredCommands, (*rule).mentionsCommand},
+	{single(readForbiddenPath), (*rule).bans},
+	{single(readForbiddenContent), (*rule).bans},
+}
+
+// single adapts a function that returns the zero Reading for a clause of another type.
+func single(read func(*rule, *clause) Reading) func(*rule, *clause) []Reading {
+	return func(r *rule, c *clause) []Reading {
+		if found := read(r, c); found.Checker != nil {
+			return []Reading{found}
+		}
+		return nil
+	}
+}
+
+func mentions(lists ...vocabulary) func(*rule) bool {
+	subject := anyOf(lists...)
+	return func(r *rule) bool { return r.own.meets(&subject) }
+}
+
+func (r *rule) bans() bool {
+	return slices.ContainsFunc(r.clauses, func(c *clause) bool { return c.banned })
 }
 
 func reading(t data.CheckerType, p data.CheckerParams, unless string) Reading {
@@ -47,10 +83,12 @@ func reading(t data.CheckerType, p data.CheckerParams, unless string) Reading {
 // so that a caller who needs both answers reads a statement once.
 const NotDirective = "it doesn't tell the agent to do or not to do anything"
 
-// Read returns a statement's checkable demands, at most one of each type and
-// the most specific type last. If there is none, it returns the reason.
+// Read returns a statement's checkable demands, the most specific type last: one for
+// each required command, and at most one of any other type. If there is none,
+// it returns the reason.
 func Read(s Statement) (readings []Reading, reason string) {
 	r := newRule(s)
+	defer r.release()
 	switch readings = r.read(); {
 	case len(readings) > 0:
 		return readings, ""
@@ -61,75 +99,67 @@ func Read(s Statement) (readings []Reading, reason string) {
 }
 
 func (r *rule) read() []Reading {
-	if !r.worthReading() {
+	if len(r.clauses) == 0 {
 		return nil
 	}
 	var readings []Reading
-	open := slices.Clone(r.clauses)
-	for _, read := range readers {
-		var first Reading
+	open := append(make([]*clause, 0, 8), r.clauses...)
+	for _, rd := range readers {
+		if !rd.fits(r) {
+			continue
+		}
 		for i, c := range open {
 			if c == nil {
 				continue
 			}
-			found := read(r, c)
-			if found.Checker == nil {
-				continue
+			for _, found := range rd.read(r, c) {
+				// One clause can forbid both pushing and committing.
+				if found.Checker.Type != data.NoPush || readCommit(r, c).Checker == nil {
+					open[i] = nil
+				}
+				if !slices.ContainsFunc(readings, found.joins) {
+					readings = append(readings, found)
+				}
 			}
-			// One clause can forbid both pushing and committing.
-			if found.Checker.Type != data.NoPush || readCommit(r, c).Checker == nil {
-				open[i] = nil
-			}
-			if first.Checker == nil {
-				first = found
-			} else {
-				first.absorb(found)
-			}
-		}
-		if first.Checker != nil {
-			readings = append(readings, first)
 		}
 	}
 	slices.Reverse(readings)
 	return readings
 }
 
-// cues are the words without which a statement that bans nothing has no reading.
-var cues = []vocabulary{
-	conditions, exceptions, modals, insisting, ensuring, managers.vocabulary, casings.vocabulary, naming, nameNouns, commitNouns, attribution, replies,
-	headerNouns, opening, topOfFile, obliges, inSync, changelogs, changesets, onlyWords, leaving, stdlib, dependencies,
-}
+// A statement gives no order without one of the cues, or one of the near cues around it.
+var (
+	cues = anyOf(actions, irregular, deeds, omitting, negations, denials, contrasts, verdicts, protections, permission, gitWork, binding,
+		conditions, exceptions, modals, insisting, ensuring, managers.vocabulary, casings.vocabulary, naming, nameNouns, commitNouns,
+		attribution, replies, headerNouns, opening, topOfFile, obliges, inSync, changelogs, changesets, onlyWords, leaving, stdlib,
+		namedFiles, dependencies, favouring, passing)
+	nearCues = anyOf(conditions, insisting, commitNouns, namedFiles, gates)
+)
 
-// worthReading spares the readers most of a file, which describes.
-func (r *rule) worthReading() bool {
-	for _, t := range r.tokens {
-		if t.entry != nil && slices.ContainsFunc(cues, t.entry.in) {
-			return true
-		}
+// joins reports whether an earlier reading stands for this one too. It adds to
+// that reading the banned commands, paths or text that hold on the same terms.
+func (r Reading) joins(earlier Reading) bool {
+	if r.Checker.Type != earlier.Checker.Type {
+		return false
 	}
-	return slices.ContainsFunc(r.clauses, func(c *clause) bool { return c.banned || len(c.verbs) > 0 }) ||
-		slices.ContainsFunc(r.around, func(s span) bool {
-			return s.has(conditions) || s.has(insisting) || s.has(commitNouns) || s.has(namedFiles)
-		})
-}
-
-// absorb adds another clause's banned commands, paths or text, if they hold on the same terms.
-func (r *Reading) absorb(other Reading) {
-	if r.Unless != other.Unless || !slices.Equal(r.Paths, other.Paths) {
-		return
-	}
-	switch p, q := &r.Checker.Params, &other.Checker.Params; r.Checker.Type {
+	sameTerms := r.Unless == earlier.Unless && slices.Equal(r.Paths, earlier.Paths)
+	switch p, q := &earlier.Checker.Params, &r.Checker.Params; r.Checker.Type {
+	case data.CommandRequired:
+		return strings.Contains(p.Pattern, q.Pattern)
 	case data.CommandForbidden:
-		p.Patterns = union(p.Patterns, q.Patterns...)
+		if sameTerms {
+			p.Patterns = union(p.Patterns, q.Patterns...)
+		}
 	case data.PathForbidden:
-		if p.ExistingOnly == q.ExistingOnly {
+		if sameTerms && p.ExistingOnly == q.ExistingOnly {
 			p.Globs = union(p.Globs, q.Globs...)
 		}
 	case data.ContentForbiddenAdded:
-		if slices.Equal(p.Globs, q.Globs) && p.Regex != q.Regex {
+		if sameTerms && slices.Equal(p.Globs, q.Globs) && p.Regex != q.Regex {
 			p.Regex += "|" + q.Regex
 		}
 	}
+	return true
 }
 
 func union(list []string, more ...string) []string {

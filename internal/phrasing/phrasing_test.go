@@ -78,11 +78,18 @@ func (g *group) try(t *testing.T, s phrasing.Statement) {
 		if (r.Unless != "") != g.conditional {
 			t.Errorf("%q: unless %q", s.Text, r.Unless)
 		}
-		for i, sample := range slices.Concat(g.violates, g.obeys) {
+	}
+	for i, sample := range slices.Concat(g.violates, g.obeys) {
+		violated := false
+		for _, r := range readings {
 			got, err := phrasingtest.Violates(data.Rule{Checker: r.Checker, Scope: data.Scope{Paths: r.Paths}}, sample)
-			if err != nil || got != (i < len(g.violates)) {
-				t.Errorf("%q on %q: violated is %v, error %v: %v", s.Text, sample, got, err, r.Checker.Params)
+			if err != nil {
+				t.Errorf("%q: %v", s.Text, err)
 			}
+			violated = violated || got
+		}
+		if violated != (i < len(g.violates)) {
+			t.Errorf("%q on %q: violated is %v: %v", s.Text, sample, violated, readings[0].Checker.Params)
 		}
 	}
 }
@@ -107,6 +114,9 @@ func TestSurroundings(t *testing.T) {
 	dist.try(t, phrasing.Statement{Text: "Never edit it.", Before: "`dist/` is built from `src/`."})
 	dist.try(t, phrasing.Statement{Text: "`dist/`", Headings: []string{"Do not touch"}})
 
+	if row := (phrasing.Statement{Text: "git | Never guess", Columns: []string{"Tool", "Rule"}}); !phrasing.Directive(row) {
+		t.Errorf("%q is not a directive", row.Text)
+	}
 	(&group{types: "uncheckable"}).try(t, phrasing.Statement{Text: "Run `npm install`", Headings: []string{"Do's and Don'ts"}})
 }
 

@@ -59,17 +59,46 @@ func (s span) index(v vocabulary) int {
 func (s span) has(v vocabulary) bool { return s.index(v) >= 0 }
 
 func (s span) says(base string) bool {
-	return slices.ContainsFunc(s, func(t token) bool { return t.says(base) })
+	for i := range s {
+		if s[i].says(base) {
+			return true
+		}
+	}
+	return false
 }
 
-func (s span) hasLiteral() bool { return slices.ContainsFunc(s, token.literal) }
+func (s span) hasLiteral() bool {
+	for i := range s {
+		if s[i].kind >= code {
+			return true
+		}
+	}
+	return false
+}
 
 // skip drops the leading tokens that are in any of the vocabularies.
 func (s span) skip(lists ...vocabulary) span {
-	for len(s) > 0 && !s[0].literal() && slices.ContainsFunc(lists, s[0].entry.in) {
-		s = s[1:]
+next:
+	for len(s) > 0 && s[0].entry != nil && s[0].kind < code {
+		for _, v := range lists {
+			if s[0].entry.lists.has(v) {
+				s = s[1:]
+				continue next
+			}
+		}
+		break
 	}
 	return s
+}
+
+// topic returns every vocabulary that a token of the span belongs to, literal text included.
+func (s span) topic() (all topic) {
+	for i := range s {
+		if e := s[i].entry; e != nil {
+			all.add(&e.lists)
+		}
+	}
+	return all
 }
 
 // only reports whether every token is in one of the vocabularies.
@@ -105,11 +134,19 @@ var symbols = map[rune]string{
 
 var abbreviations = words("e.g i.e etc vs incl")
 
-func tokenise(text string) span {
-	text = strings.ReplaceAll(text, "’", "'")
-	sc := scanner{text: text, low: lowerASCII(text), known: lexicon(), tokens: make(span, 0, strings.Count(text, " ")*5/4+3)}
+func tokenise(text string) span { return appendTokens(nil, text) }
+
+func appendTokens(buffer span, text string) span {
+	if strings.IndexByte(text, "’"[0]) >= 0 {
+		text = strings.ReplaceAll(text, "’", "'")
+	}
+	sc := scanner{text: text, low: lowerASCII(text), known: lexicon(), tokens: buffer}
 	for i := 0; i < len(text); {
-		i = sc.next(i)
+		if text[i] == ' ' {
+			i++
+		} else {
+			i = sc.next(i)
+		}
 	}
 	return sc.tokens
 }
@@ -189,6 +226,8 @@ func (sc *scanner) wordEnd(i int) int {
 scan:
 	for i < len(text) {
 		switch c := text[i]; {
+		case c|0x20 >= 'a' && c|0x20 <= 'z':
+			i++
 		case c == '(' && strings.HasPrefix(text[i:], "()"):
 			i += 2
 		case c >= utf8.RuneSelf:
@@ -197,8 +236,6 @@ scan:
 				break scan
 			}
 			i += size
-		case c >= 'a' && c <= 'z':
-			i++
 		case c <= ' ' || strings.IndexByte(",;()!?|\"`", c) >= 0:
 			break scan
 		default:
@@ -227,10 +264,16 @@ func (sc *scanner) word(from, to int) int {
 		return to
 	}
 	e := sc.known[low]
-	if slash := strings.IndexByte(low, '/'); e == nil && slash >= 0 && sc.alternatives(low) {
+	if e == nil && strings.Contains(low, "/") && sc.alternatives(low) {
+		slash := strings.IndexByte(low, '/')
 		sc.add(word, from, from+slash)
 		sc.stand("or")
 		return from + slash + 1
+	}
+	if tool, ok := strings.CutSuffix(low, "-only"); ok && (sc.known[tool].in(managers.vocabulary) || sc.known[tool].in(stdlib)) {
+		sc.add(word, from, from+len(tool))
+		sc.stand("only")
+		return to
 	}
 	for end, longer := to, e; longer != nil && longer.opens && end+1 < len(sc.text) && sc.text[end] == ' '; {
 		end = sc.wordEnd(end + 1)
@@ -238,7 +281,14 @@ func (sc *scanner) word(from, to int) int {
 			to, e = end, longer
 		}
 	}
-	sc.tokens = append(sc.tokens, token{sc.text[from:to], sc.low[from:to], e, word})
+	t := token{sc.text[from:to], sc.low[from:to], e, word}
+	if !e.in(paraphrases.vocabulary) {
+		sc.tokens = append(sc.tokens, t)
+		return to
+	}
+	for plain := range strings.FieldsSeq(paraphrases.row(t).plain) {
+		sc.tokens = append(sc.tokens, token{plain, plain, sc.known[plain], word})
+	}
 	return to
 }
 

@@ -1,0 +1,43 @@
+package phrasing
+
+import (
+	"regexp"
+	"strings"
+)
+
+var importing = verbs("import")
+
+// bannedImports reads "don't import from `lodash`" and "no `lodash` imports". It returns a
+// regex for the lines that import the modules, and the words that follow their names.
+func bannedImports(c *clause) (regex string, qualifier span) {
+	s := c.object.skip(determiners, bareness, newness)
+	asVerb := c.does(importing)
+	if !asVerb && s.at(0).is(importing) {
+		s, asVerb = s[1:], true
+	}
+	if s = s.skip(adverbs, anything); s.at(0).says("from") || s.at(0).says("of") {
+		s = s[1:].skip(determiners)
+	}
+	var modules []string
+	for isModule(s.at(0)) && (s[0].kind == code || asVerb && len(s) == 1) {
+		modules, s = append(modules, regexp.QuoteMeta(s[0].text)), s[1:].skip(conjunctions)
+	}
+	if len(modules) == 0 || c.exception.at(0).says("outside") || !asVerb && !s.at(0).is(importing) {
+		return "", nil
+	}
+	names := "(" + strings.Join(modules, "|") + ")"
+	return `(\bfrom|\bimport|\brequire\(?|^\s*(\w+ )?)\s*['"]` + names + `['"/]|^\s*(from|import|use|using)\s+` + names + `([\s.:;,]|$)`,
+		s.skip(importing, dependencies, adverbs)
+}
+
+var anything = words("anything")
+
+// isModule tells a package's name from a file's, and from a class that it exports.
+func isModule(t token) bool {
+	if t.kind != code && !isUnknownVerb(t) || constructOf(t) != nil || strings.ContainsAny(t.text, " *(){}<>\"'") {
+		return false
+	}
+	first, _, nested := strings.Cut(t.text, "/")
+	return (t.text[0] == '@' || t.text[0] >= 'a' && t.text[0] <= 'z') && !strings.HasSuffix(t.text, "/") &&
+		!lexicon()[first].in(usualFolders) && (nested || t.text == t.low && globAt(span{t}, 0) == "")
+}

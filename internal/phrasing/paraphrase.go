@@ -1,0 +1,30 @@
+package phrasing
+
+// A paraphrase gives the plain words for some idioms, so that the readers need know only those.
+type paraphrase struct {
+	plain  string
+	idioms set
+}
+
+var paraphrases = newTable(words, func(p *paraphrase) set { return p.idioms }, []paraphrase{
+	{"never", "it+is+forbidden+to it's+forbidden+to it+is+prohibited+to it+is+not+permitted+to it+is+not+allowed+to it's+not+allowed+to"},
+	{"never", "it+is+not+ok+to it's+not+ok+to it+is+never+ok+to it+is+not+acceptable+to it+is+never+acceptable+to should+never+need+to"},
+	{"never", "rather+you+didn't rather+you+did+not rather+you+not prefer+you+didn't prefer+you+not prefer+that+you+not ask+that+you+not"},
+	{"never", "don't+want+you+to do+not+want+you+to not+supposed+to aren't+allowed+to on+no+account in+no+case"},
+	{"avoid", "hold+off+on hold+off stop+short+of abstain+from we+don't+want we+do+not+want"},
+	{"please", "it's+a+good+idea+to it+is+a+good+idea+to it+is+recommended+to it's+recommended+to it+is+important+to it's+important+to"},
+	{"please", "it's+best+to it+is+best+to we'd+like+to we'd+like+you+to we+would+like+you+to we+ask+that+you ensure+to ensure+you make+sure+you take+care+to kindly"},
+	{"must", "is+expected+to are+expected+to is+required+to are+required+to you'll+need+to"},
+	{"use", "reach+for resort+to make+use+of opt+for"},
+	{"using", "the+use+of reaching+for"},
+	{"use only", "make+do+with limit+yourself+to restrict+yourself+to"},
+	{"touch", "mess+with tamper+with fiddle+with meddle+with tinker+with tweak"},
+	{"is forbidden", "will+be+rejected has+no+place have+no+place is+a+mistake is+not+an+option is+a+no-go isn't+allowed aren't+allowed isn't+permitted"},
+	{"forbidden", "never+ok never+okay not+okay never+acceptable off+the+table not+welcome not+tolerated"},
+	{"read-only", "not+yours+to+edit not+yours+to+change not+yours+to+touch not+editable out+of+bounds write+protected"},
+	{"finish", "wrap+up round+off"},
+	{"in your reply", "when+reporting+back when+you+report+back when+replying when+you+reply when+responding when+you+respond"},
+	{"update", "so+must so+should"},
+	{"i will", "i'll"},
+	{"we", "we'd"},
+})
