@@ -26,6 +26,7 @@ func (c checker) check() {
 	c.require("title", strings.TrimSpace(c.plan.Title) != "", "a study needs a title")
 	c.checkFactors()
 	c.checkPhases()
+	c.checkSetup()
 	// A study with no factors is a survey alone, and has no experiment to analyse.
 	if len(c.plan.Factors) > 0 || c.Has("analysis") || c.Has("sample_size") {
 		c.checkAnalysis()
@@ -48,6 +49,9 @@ func (c checker) checkFactors() {
 			c.require(yamlfile.Index(path+".levels", j), level != "" && !strings.ContainsFunc(level, unicode.IsControl),
 				"a level is one line of text that isn't empty")
 		}
+		if f.FromSurvey != nil {
+			c.checkSurveyChoice(path+".from_survey", f)
+		}
 	}
 }
 
@@ -61,6 +65,7 @@ func (c checker) checkPhases() {
 		if ph.Reruns != "" {
 			c.oneOf(path+".reruns", "an earlier phase", ph.Reruns, names[:i])
 		}
+		c.checkShape(path, ph, names[:i])
 	}
 }
 
@@ -82,6 +87,11 @@ func (c checker) checkAnalysis() {
 	c.fraction("analysis.alpha", a.Alpha)
 	c.draws("analysis.permutations", a.Permutations)
 	c.draws("analysis.resamples", a.Resamples)
+	var metrics []string
+	for _, m := range data.Metrics() {
+		metrics = append(metrics, m.Name)
+	}
+	c.subset("analysis.metrics", "a metric", a.Metrics, metrics)
 }
 
 func (c checker) checkContrasts() {

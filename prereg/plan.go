@@ -31,6 +31,7 @@ func ParsePlan(name string, content []byte) (*data.Plan, error) {
 		return nil, err
 	}
 	fillDefaults(f, p)
+	fillSetup(f, p)
 	checker{f, p}.check()
 	if err := f.Err(); err != nil {
 		return nil, err
@@ -74,23 +75,12 @@ func fillDefaults(f *yamlfile.File, p *data.Plan) {
 	}
 	if rule := p.SampleSize; rule != nil {
 		rule.Pilot = cmp.Or(rule.Pilot, "pilot")
-		for key, d := range map[string]struct {
-			field *float64
-			value float64
-		}{
-			"difference":     {&rule.Difference, 0.10},
-			"power":          {&rule.Power, 0.8},
-			"min_compliance": {&rule.MinCompliance, 0.55},
-			"max_compliance": {&rule.MaxCompliance, 0.95},
-			"max_icc":        {&rule.MaxICC, 0.3},
-			"min_exercised":  {&rule.MinExercised, 0.3},
-		} {
-			if !f.Has("sample_size." + key) {
-				*d.field = d.value
-			}
-		}
-		if !f.Has("sample_size.comparisons") {
-			rule.Comparisons = 1
-		}
+		fill(f, "sample_size.difference", &rule.Difference, 0.10)
+		fill(f, "sample_size.power", &rule.Power, 0.8)
+		fill(f, "sample_size.comparisons", &rule.Comparisons, 1)
+		fill(f, "sample_size.min_compliance", &rule.MinCompliance, 0.55)
+		fill(f, "sample_size.max_compliance", &rule.MaxCompliance, 0.95)
+		fill(f, "sample_size.max_icc", &rule.MaxICC, 0.3)
+		fill(f, "sample_size.min_exercised", &rule.MinExercised, 0.3)
 	}
 }

@@ -1,0 +1,136 @@
+package grid
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/heed/heed/data"
+)
+
+// Key returns the SHA-256, in hexadecimal, of all that a job asks. A finished
+// trial is known by it, so a given job has the same key in every version of heed.
+func Key(job *data.Job) string {
+	size := 1024 + len(job.SetupPatch) + len(job.Task)
+	for _, file := range job.Instructions {
+		size += len(file.Text)
+	}
+	f := append(make(fields, 0, size), "heed trial 1\n"...)
+	f.text("phase", job.Phase)
+	f.text("cell", job.Cell.Key())
+	f.number("trial", float64(job.Trial.Trial))
+	f.number("attempt", float64(job.Attempt))
+	if job.Tree != nil {
+		f.text("tree", job.Tree.Digest)
+	}
+	f.text("setup_patch", job.SetupPatch)
+	for _, file := range job.Instructions {
+		f.text("file", file.Path)
+		f.text("text", file.Text)
+	}
+	f.text("task", job.Task)
+	f.text("agent", job.Agent.Name)
+	f.text("agent_version", job.Agent.Version)
+	f.text("model", job.Model.ID)
+	if t := job.Model.Temperature; t != nil {
+		f.text("temperature", strconv.FormatFloat(*t, 'g', -1, 64))
+	}
+	f.number("max_output_tokens", float64(job.Model.MaxOutputTokens))
+	f.number("timeout_s", float64(job.Limits.TimeoutS))
+	f.number("turns", float64(job.Limits.Turns))
+	f.number("cost_usd", job.Limits.CostUSD)
+	f.number("memory_mb", float64(job.Limits.MemoryMB))
+	f.number("processes", float64(job.Limits.Processes))
+	f.text("image", job.Sandbox.Image)
+	f.set("allow_host", job.Sandbox.AllowHosts)
+	f.set("registry", job.Sandbox.Registries)
+	hooks := make([]string, len(job.Hooks))
+	for i := range job.Hooks {
+		hooks[i] = hookMeaning(&job.Hooks[i])
+	}
+	f.set("hook", hooks)
+	sum := sha256.Sum256(f)
+	return hex.EncodeToString(sum[:])
+}
+
+// hookMeaning is what a hook refuses, and the words that it refuses with.
+func hookMeaning(r *data.Rule) string {
+	var f fields
+	f.text("text", oneLine(r.Text))
+	f.text("checker", meaning(r.Checker))
+	f.list("path", r.Scope.Paths)
+	f.set("agent", r.Scope.Agents)
+	return string(f)
+}
+
+// meaning is equal for checkers that differ only in spelling out a default, or
+// in the order of their patterns. Globs keep theirs, since one may negate another.
+func meaning(c *data.Checker) string {
+	if c == nil {
+		return ""
+	}
+	var f fields
+	p := &c.Params
+	f.text("type", string(c.Type))
+	f.text("pattern", p.Pattern)
+	f.set("patterns", p.Patterns)
+	f.text("preferred", p.Preferred)
+	f.set("preferred_patterns", p.PreferredPatterns)
+	f.list("manual_edit_paths", p.ManualEditPaths)
+	f.list("edit_globs", p.EditGlobs)
+	f.flag("allow_failure", p.RequireSuccess != nil && !*p.RequireSuccess)
+	f.list("globs", p.Globs)
+	f.flag("existing_only", p.ExistingOnly)
+	f.set("allow_via", p.AllowVia)
+	f.list("when", p.When)
+	f.list("require", p.Require)
+	f.list("allow", p.Allow)
+	f.list("manifests", p.Manifests)
+	f.text("regex", p.Regex)
+	if p.FirstLines != 10 {
+		f.number("first_lines", float64(p.FirstLines))
+	}
+	f.text("required", p.Required)
+	f.text("forbidden", p.Forbidden)
+	return string(f)
+}
+
+// fields are named values, each with its length so that no two lists read
+// alike. A zero value is left out, so a field added later changes no old key.
+type fields []byte
+
+func (f *fields) text(name, value string) {
+	if value != "" {
+		b := strconv.AppendInt(append(append(*f, name...), ' '), int64(len(value)), 10)
+		*f = append(append(append(b, ' '), value...), '\n')
+	}
+}
+
+func (f *fields) number(name string, value float64) {
+	if value != 0 {
+		f.text(name, strconv.FormatFloat(value, 'f', -1, 64))
+	}
+}
+
+func (f *fields) flag(name string, value bool) {
+	if value {
+		f.text(name, "true")
+	}
+}
+
+func (f *fields) list(name string, values []string) {
+	for _, v := range values {
+		f.text(name, v)
+	}
+}
+
+func (f *fields) set(name string, values []string) {
+	if len(values) > 1 {
+		values = slices.Compact(slices.Sorted(slices.Values(values)))
+	}
+	f.list(name, values)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
