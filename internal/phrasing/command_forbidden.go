@@ -41,6 +41,8 @@ func readForbiddenCommand(r *rule, c *clause) Reading {
 		case c.exception.at(0).says("without") && isFlag(c.exception.skip(exceptions, determiners).at(0).text):
 			flag := regexp.QuoteMeta(c.exception.skip(exceptions, determiners)[0].text)
 			patterns, unless = union(patterns, "^(?!.* "+flag+"( |=|$))"+cmd.pattern()[1:]), ""
+		case len(cmd) == 1 && lexicon()[cmd[0]].in(managers.vocabulary) && slices.ContainsFunc(offered, func(o command) bool { return slices.Equal(o, command{"npx"}) }):
+			// A launcher is no rival to a package manager, and may itself launch it.
 		case i < 0:
 			patterns = union(patterns, cmd.pattern())
 		case len(offered[i]) > len(cmd):
@@ -146,7 +148,7 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 			if len(commandsIn(object[i+1:], false)) > 0 && !object.at(i+1).is(conjunctions) {
 				return banned, patterns
 			}
-		case t.is(conjunctions), t.is(determiners), t.is(examples), t.is(punctuation), t.is(commandNouns), t.is(bareness), t.is(adverbs), t.says("here"), t.is(makers) && !t.says("from"):
+		case t.is(conjunctions), t.is(determiners), t.is(examples), t.is(punctuation), t.is(commandNouns), t.is(bareness), t.is(adverbs), t.says("here"), t.is(addressees), t.is(makers) && !t.says("from"):
 		case started && t.is(prepositions):
 			if !leavesWhole(object[i:]) && (!c.contrast || len(r.offered()) == 0) {
 				return nil, nil
@@ -165,7 +167,7 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 // means returns the command in "don't discard work with `git reset --hard`", where it alone does the deed.
 func (c *clause) means() span {
 	deed, means := c.object.cut(makers)
-	if len(c.verbs) == 0 || !isUnknownVerb(c.verbs[0]) || deed.hasLiteral() || len(deed) > 3 || means.at(1).kind != code || !strings.Contains(means[1].text, " ") || means[0].says("from") {
+	if len(c.verbs) == 0 && !c.verbal || len(c.verbs) > 0 && !isUnknownVerb(c.verbs[0]) || deed.hasLiteral() || len(deed) > 3 || means.at(1).kind != code || !strings.Contains(means[1].text, " ") || means[0].says("from") {
 		return nil
 	}
 	return means

@@ -81,7 +81,7 @@ func (r *rule) demanded(c *clause) []command {
 	case c.banned && c.does(omitting):
 		found = commandsIn(c.object, false)
 	case c.gated():
-		if found = commandsIn(c.exception, false); len(found) == 0 {
+		if found = commandsIn(slices.Concat(c.exception, slices.Concat(c.conditions...)), false); len(found) == 0 {
 			found = r.codeCommands()
 		}
 	case c.banned:
@@ -143,6 +143,9 @@ func quotedFirst(c *clause) span {
 
 // gated reports whether the clause says "don't finish without X" or "it isn't done until X".
 func (c *clause) gated() bool {
+	if len(c.conditions) == 1 && c.conditions[0].has(passing) && c.body.has(onlyWords) { // "it is done only when X passes"
+		return c.body.has(finishing)
+	}
 	if c.exception.at(0).says("until") {
 		return c.body.has(finishing)
 	}

@@ -36,12 +36,12 @@ func readHeader(r *rule, c *clause) Reading {
 		return Reading{}
 	}
 	_, opens := s.cut(opening)
-	atTop := s.has(topOfFile) || s.has(headerNouns) || opens.says("with") && !strings.HasSuffix(opens[0].low, "ing")
+	atTop := s.has(topOfFile) || s.has(headerNouns) || s.says("first") && s.says("line") || opens.says("with") && !strings.HasSuffix(opens[0].low, "ing")
 	if i := slices.IndexFunc(s, isPreamble); i >= 0 && s.has(sourceNouns) && s.has(holding) && c.body.hasLiteral() && (s.has(everyOne) || s.at(i+1).says("first")) {
 		return requiredLine(r, c, textRegex(s[i].text), i)
 	}
 	everywhere := s.has(sourceNouns) && (s.has(everyOne) || s.has(opening) || s.has(modals) || s.has(topOfFile))
-	if !atTop && (!everywhere || !s.has(holding) || !s.says("new") || !s.has(modals) || s.has(copulas)) || !s.has(holding) && !s.has(opening) && !s.has(modals) && !s.has(everyOne) && !s.has(verdicts) && !c.banned {
+	if !atTop && (!everywhere || !s.has(holding) || !s.says("new") || !s.has(modals) && (!commands(c.body) || !s.says("line")) || s.has(copulas)) || !s.has(holding) && !s.has(opening) && !s.has(modals) && !s.has(everyOne) && !s.has(verdicts) && !c.banned {
 		return Reading{}
 	}
 	if len(c.conditions) > 0 && !c.does(holding) && !c.does(opening) {

@@ -1,6 +1,7 @@
 package phrasing
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,6 +90,8 @@ func casedFiles(r *rule, c *clause) (about span, stems []string) {
 	for _, item := range casedItems(body) {
 		_, place := item.cut(places)
 		isFiles := item[:len(item)-len(place)].has(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0 || slices.ContainsFunc(item, func(t token) bool { return t.kind == code && casingOf(t) != nil && strings.Contains(t.text, ".") })
+		// A component that is shown as a file is named as one.
+		isFiles = isFiles || item.has(components) && (item.has(nameNouns) || slices.ContainsFunc(pathsIn(item), isComponentFile))
 		if !isFiles && item.says("module") && !item.has(identifiers) && !item.says(",") && slices.ContainsFunc(item, func(t token) bool { return strings.HasPrefix(t.low, "snake") }) {
 			isFiles, item = true, slices.Concat(item, tokenise("Python Rust")) // where a module is a file
 		}
@@ -111,6 +114,8 @@ func casedFiles(r *rule, c *clause) (about span, stems []string) {
 	}
 	return about, stems
 }
+
+func isComponentFile(name string) bool { return set(".tsx .jsx .vue .svelte").has(path.Ext(name)) }
 
 // casedItems cuts "PascalCase for types, kebab-case for files" into items that each have a casing.
 func casedItems(s span) []span {

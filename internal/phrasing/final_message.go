@@ -9,9 +9,9 @@ import (
 
 var (
 	replies = nouns(`reply response answer final+message last+message final+response final+answer final+reply final+summary final+report
-		closing+message message summary turn closing+summary your+turn final+output closing+note`)
+		closing+message message summary turn closing+summary your+turn final+output closing+note last+response last+reply`)
 	ownReplies = nouns(`reply final+message last+message final+response final+answer final+reply final+summary closing+message
-		your+turn final+report closing+note`)
+		your+turn final+report closing+note last+response last+reply`)
 	ending     = verbs("end finish close conclude sign sign+off")
 	mentioning = verbs("include contain mention say write use add put state have has print list append")
 	saying     = verbs("say")
@@ -76,7 +76,9 @@ func aboutReplies(c *clause) bool {
 	if !own {
 		// "When you are done, end with ..."
 		says := c.verbs.says("say") && c.object.at(0).literal() || c.verbs.at(0).is(ending) && c.object.at(0).says("with")
-		return says && (c.banned || slices.ContainsFunc(c.conditions, func(when span) bool { return when.has(finishing) }))
+		section := c.object.says("section") && !c.object.has(places) && len(pathsIn(s)) == 0
+		atEnd := slices.ContainsFunc(c.conditions, func(when span) bool { return when.has(finishing) })
+		return says && (c.banned || atEnd || section && c.verbs.says("finish")) || section && atEnd && c.does(mentioning)
 	}
-	return (s.has(ending) || s.has(opening) || s.has(mentioning) || s.has(modals) || s.has(insisting) || c.banned) && !c.verbs.says("run")
+	return (s.has(ending) || s.has(opening) || s.has(mentioning) || s.has(modals) || s.has(insisting) || s.has(needing) || c.banned) && !c.verbs.says("run")
 }

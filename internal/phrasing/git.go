@@ -12,7 +12,8 @@ var (
 	pushing    = verbs("push auto+push")
 	// anyWork are the objects that leave a ban on committing or pushing whole.
 	anyWork = nouns(`change code anything work commit remote origin upstream github gitlab git repo repository branch file edit
-		behalf user myself themselves pr pull+request tag stage version+control history made local session task`)
+		behalf user myself themselves pr pull+request tag stage version+control history made local session task
+		environment machine sandbox`)
 	unsaved = words("uncommitted unstaged")
 	unsent  = words("unpushed")
 )
@@ -45,6 +46,9 @@ func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub str
 	} else if len(c.subject) > 0 && !c.subject.only(anyWork, determiners, modals, copulas, adverbs, gitWork) || c.refersBack(r) {
 		return Reading{}
 	}
+	object = slices.DeleteFunc(slices.Clone(object), func(t token) bool {
+		return t.kind == code && set("origin upstream").has(t.text) || t.says("them") && c.earlier.at(0).is(gitWork)
+	})
 	if !object.only(anyWork, determiners, prepositions, adverbs, conjunctions, punctuation, addressees, gitWork, people, modals, lightVerb) ||
 		object.says("that") || object.says("these") || object.says("file") && !object.says("any") {
 		return Reading{}
@@ -61,7 +65,7 @@ func (c *clause) refersBack(r *rule) bool {
 	if !c.object.only(punctuation, pronouns, conjunctions) && !isParticiple(c.verbs.at(0)) || len(c.exception) > 0 || c.unless != "" {
 		return false
 	}
-	if len(c.object) == 0 && (c.does(pushing) && !c.does(committing) || c.earlier.has(negations) && c.earlier.at(len(c.earlier)-1).says(".")) {
+	if c.earlier.at(0).is(gitWork) && c.does(pushing) || len(c.object) == 0 && (c.does(pushing) && !c.does(committing) || c.earlier.has(negations) && c.earlier.at(len(c.earlier)-1).says(".")) {
 		return false
 	}
 	return slices.ContainsFunc(r.referents(c)[:2], func(s span) bool { return len(pathsIn(s)) > 0 || s.has(secrets) || s.has(fileWords) })

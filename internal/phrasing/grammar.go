@@ -15,7 +15,7 @@ var (
 	adverbs      = words(`please always ever also just only simply directly manually automatically strictly absolutely really first
 		immediately again yourself by+hand at+all anywhere either still explicitly now instead locally proactively exclusively
 		under+any+circumstances on+your+own for+any+reason blindly too as+well accidentally entirely completely try+to remember+to be+sure+to make+sure+to
-		exactly behind at+all+costs whatsoever ever+again`)
+		exactly behind at+all+costs whatsoever ever+again of+any+kind of+any+sort`)
 	addressees = words("you we i agent agents assistant assistants ai claude codex copilot gemini llm llms contributors developers")
 
 	negations = words(`never do+not don't dont must+not mustn't should+not shouldn't shall+not may+not cannot can't avoid avoided
@@ -60,7 +60,7 @@ var (
 		rebase amend skip bypass disable suppress publish deploy reformat patch record append apply fix validate review submit provide
 		maintain avoid get obtain switch replace try pass state list report say reply respond tag manage mix do consult confirm
 		stop make+sure contain appear carry pin hide suggest adjust upgrade generate track summarize explain preserve reuse extend implement split separate specify
-		pair favour`)
+		pair favour describe`)
 	irregular = words("made written kept done ran left named")
 	running   = verbs("use run execute invoke call launch pass start try do issue type mix switch install rerun re-run")
 	lightVerb = verbs("make made create do perform attempt record author")

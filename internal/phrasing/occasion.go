@@ -7,12 +7,12 @@ import (
 
 var (
 	finishing = verbs(`commit propose push finish submit complete done pr pull+request merge hand handoff return open conclude end finalize review
-		declare consider wrap stop report mark ship send finalise yield check-in submission completion claim`)
+		declare consider wrap stop report mark ship send finalise yield check-in submission completion claim tell`)
 	// workDone are the other words of "before you call the task done" and "after any code change".
 	workDone = verbs(`work task code file source change anything something everything back off up over turn session request create raise
 		make made call say claim ready success respond batch set round series have has you're you've it your+turn implementation implement
 		write feature new final major significant substantive meaningful propose local control user step time pass ci do refactor place
-		iterate get non-trivial nontrivial think believe apply`)
+		iterate get non-trivial nontrivial think believe apply me`)
 	insisting = words("always must required mandatory shall")
 	ensuring  = words("ensure make+sure confirm fix address resolve")
 	gates     = words(`checklist verification pre+commit workflow+requirements quality+gate quality+gates definition+of+done done+criteria
@@ -108,7 +108,7 @@ func (r *rule) insistsOn(c *clause) bool {
 	}
 	switch {
 	case c.body.has(insisting):
-		return c.body.has(passing) || runs || c.body.has(verifying) && c.object.has(deeds) || c.all.has(faults) && (c.all.has(denials) || c.all.says("resolved")) || c.body.says("formatted")
+		return c.body.has(passing) || runs || (c.body.has(verifying) || c.verbs.says("follow") && c.object.says("by")) && c.object.has(deeds) || c.all.has(faults) && (c.all.has(denials) || c.all.says("resolved")) || c.body.says("formatted")
 	case c.body.has(passing):
 		return c.body.has(ensuring) || c.body.has(modals)
 	}

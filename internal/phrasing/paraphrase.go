@@ -25,6 +25,7 @@ var paraphrases = newTable(words, func(p *paraphrase) set { return p.idioms }, [
 	{"finish", "wrap+up round+off"},
 	{"in your reply", "when+reporting+back when+you+report+back when+replying when+you+reply when+responding when+you+respond"},
 	{"update", "so+must so+should"},
+	{"require", "go+hand+in+hand+with goes+hand+in+hand+with"},
 	{"i will", "i'll"},
 	{"we", "we'd"},
 })

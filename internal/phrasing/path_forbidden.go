@@ -126,6 +126,9 @@ func protectedIn(object span, edits bool) (globs []string, pointsBack bool) {
 	if len(globs) == 2 && object.has(places) && !object.has(conjunctions) && globs[0][0] == '*' {
 		return filesIn(object), false
 	}
+	if object.at(0).says("to") {
+		object = object[1:]
+	}
 	vague := object.only(pronouns, determiners, adverbs, punctuation, places, fileNouns, generated) && (object.has(pronouns) || !object.has(generated))
 	return orKinds(globs, kinds, plain), vague
 }

@@ -45,10 +45,13 @@ func companions(r *rule, c *clause) (when, require []string) {
 	if i := slices.IndexFunc(c.object, func(t token) bool { return t.says("with") }); i > 0 && c.does(obliges) && c.object[:i].has(deeds) { // "Pair changes to X with Y"
 		return trigger(c.object[:i]), companionsIn(c.object[i:])
 	}
+	if head, tail := c.body.cut(needing); tail.has(updating) && len(c.conditions) == 1 && c.conditions[0].has(changing) && len(companionsIn(head)) > 0 { // "Y needs updating too"
+		return trigger(c.conditions[0][1:]), companionsIn(head)
+	}
 	if head, tail := c.body.cut(obliges); len(tail) > 0 && (head.has(changing) || head.has(everyChange)) { // "Changes to X require Y"
 		return trigger(head), companionsIn(tail)
 	}
-	if head, tail := c.body.cut(modals); (tail.has(updating) || tail.has(changing)) && head.has(everyChange) && len(c.conditions) == 0 && len(companionsIn(tail)) > 0 { // "Every PR must update Y"
+	if head, tail := c.body.cut(modals); (tail.has(updating) || tail.has(changing)) && (head.has(everyChange) || head.has(deeds)) && len(c.conditions) == 0 && len(companionsIn(tail)) > 0 { // "Every PR must update Y"
 		if found := companionsIn(tail); isLog(found) || head.has(deeds) || head.has(pullRequest) {
 			return trigger(head), found
 		}
