@@ -6,12 +6,12 @@ type Deviation struct {
 	Change string `yaml:"change" json:"change"`
 	Reason string `yaml:"reason" json:"reason"`
 	// Set is the verdict set that the change produced, if any.
-	Set string `yaml:"set" json:"set,omitempty"`
+	Set string `yaml:"set,omitempty" json:"set,omitempty"`
 	// Phases are those that it added or set aside, if any.
-	Phases []string `yaml:"phases" json:"phases,omitempty"`
+	Phases []string `yaml:"phases,omitempty" json:"phases,omitempty"`
 
 	// The rest is noted by heed, and absent from a deviation written in prose.
-	Changes []Change `yaml:"changes" json:"changes,omitempty"`
+	Changes []Change `yaml:"changes,omitempty" json:"changes,omitempty"`
 	// RunsBefore and VerdictsBefore say what outcomes already existed.
 	RunsBefore     int `yaml:"runs_before" json:"runs_before"`
 	VerdictsBefore int `yaml:"verdicts_before" json:"verdicts_before"`

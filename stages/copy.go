@@ -18,6 +18,7 @@ import (
 // its registration. All else is its plan and materials.
 var results = []string{
 	lockFile, summariesName, "raw", deviationsFile, sourceFile,
+	registrationFile, preregistrationFile, linksDir, pendingFile, "DEVIATIONS.md",
 	"REPORT.md", "report.html", jsonFile, "charts", builtInOut,
 }
 

@@ -6,7 +6,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/heed/heed/data"
 	"github.com/heed/heed/internal/importer"
 	"github.com/heed/heed/internal/records"
 	"github.com/heed/heed/internal/rulesfile"
@@ -123,7 +125,12 @@ func (s *Study) importRuns(ctx context.Context, byKind map[fileKind][]*Imported)
 	if err != nil {
 		return err
 	}
-	units, err := s.trySummaries(ctx, &tables, byKind[summariesKind])
+	// Another process may have registered the study since it was opened.
+	if _, err := s.readHistory(ctx); err != nil {
+		return err
+	}
+	stamp := stamper{s.registrationDigest(), tables.Runs}
+	units, err := s.trySummaries(ctx, &tables, stamp, byKind[summariesKind])
 	if err != nil {
 		return err
 	}
@@ -138,15 +145,32 @@ func (s *Study) importRuns(ctx context.Context, byKind map[fileKind][]*Imported)
 	}
 	spool := s.newSpool()
 	defer spool.remove()
-	chunks, err := spool.fill(ctx, raw, current.Units(importName))
+	chunks, err := spool.fill(ctx, raw, stamp, current.Units(importName))
 	if err != nil {
 		return err
 	}
 	return s.observe(ctx, importName, summariesName, append(units, chunks...)...)
 }
 
+// A stamper says under which registration imported runs entered the study.
+type stamper struct {
+	digest string
+	had    []data.Summary // sorted
+}
+
+// apply overrules what a file claims. A run that the study had keeps what it
+// has, so that importing it again gives the same bytes.
+func (s stamper) apply(runs []data.Summary) {
+	for i := range runs {
+		runs[i].Registration = s.digest
+		if j, had := slices.BinarySearchFunc(s.had, runs[i].Trial, data.Summary.Compare); had {
+			runs[i].Registration = s.had[j].Registration
+		}
+	}
+}
+
 // trySummaries adds the files to the tables, and returns a unit for each that changes them.
-func (s *Study) trySummaries(ctx context.Context, tables *importer.Tables, results []*Imported) ([]pipeline.Unit, error) {
+func (s *Study) trySummaries(ctx context.Context, tables *importer.Tables, stamp stamper, results []*Imported) ([]pipeline.Unit, error) {
 	var units []pipeline.Unit
 	for _, result := range results {
 		if err := ctx.Err(); err != nil {
@@ -156,6 +180,7 @@ func (s *Study) trySummaries(ctx context.Context, tables *importer.Tables, resul
 		if err != nil {
 			return nil, err
 		}
+		stamp.apply(file.Runs)
 		added, err := tables.Add(file)
 		if err != nil {
 			return nil, err

@@ -55,7 +55,7 @@ func (dir spool) remove() { os.RemoveAll(string(dir)) }
 const encoders = 2
 
 // fill returns units for those runs of the imports that no stored unit holds in this copy of the study.
-func (dir spool) fill(ctx context.Context, imports []rawImport, stored []pipeline.Done) ([]pipeline.Unit, error) {
+func (dir spool) fill(ctx context.Context, imports []rawImport, stamp stamper, stored []pipeline.Done) ([]pipeline.Unit, error) {
 	if len(imports) == 0 {
 		return nil, nil
 	}
@@ -75,6 +75,7 @@ func (dir spool) fill(ctx context.Context, imports []rawImport, stored []pipelin
 			if err := cmp.Or(ctx.Err(), err); err != nil {
 				return nil, errors.Join(err, encoding.Wait())
 			}
+			stamp.apply(chunk.Runs)
 			part++
 			unit := &pipeline.Unit{Label: fmt.Sprintf("%s, part %04d", filepath.Base(in.file.Name), part), Repeatable: true}
 			units = append(units, unit)

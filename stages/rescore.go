@@ -194,17 +194,9 @@ func (s *Study) compare(ctx context.Context, raw *rawStudy, r *Rescored) ([]data
 // loadScores allocates its result once: with a million scores, the copies that
 // a growing slice leaves behind would be most of the program's memory.
 func loadScores(outputs []pipeline.Artefact, withEvidence bool) ([]data.Score, error) {
-	rows := 0
-	for _, a := range filesOf(table.Scores.Name(), outputs) {
-		f, err := a.Open()
-		if err != nil {
-			return nil, err
-		}
-		info, err := table.Stat(f)
-		if err := errors.Join(err, f.Close()); err != nil {
-			return nil, fmt.Errorf("%s: %w", a.Name, err)
-		}
-		rows += info.Rows
+	rows, err := countRows(filesOf(table.Scores.Name(), outputs))
+	if err != nil {
+		return nil, err
 	}
 	scores := make([]data.Score, 0, rows)
 	for score, err := range scan(table.Scores, outputs) {
@@ -217,6 +209,23 @@ func loadScores(outputs []pipeline.Artefact, withEvidence bool) ([]data.Score, e
 		scores = append(scores, *score)
 	}
 	return scores, nil
+}
+
+// countRows reads only the files' footers.
+func countRows(files []pipeline.Artefact) (int, error) {
+	rows := 0
+	for _, a := range files {
+		f, err := a.Open()
+		if err != nil {
+			return 0, err
+		}
+		info, err := table.Stat(f)
+		if err := errors.Join(err, f.Close()); err != nil {
+			return 0, fmt.Errorf("%s: %w", a.Name, err)
+		}
+		rows += info.Rows
+	}
+	return rows, nil
 }
 
 func countRuns(scores []data.Score) int {

@@ -28,12 +28,19 @@ func checkNewSet(name string, sets []string) error {
 }
 
 func (s *Study) saveSet(ctx context.Context, raw *rawStudy, r *Rescored, verdicts []data.Verdict) error {
+	standing, err := s.standing(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.driftError(standing.Drift); err != nil {
+		return fmt.Errorf("the set %s was not saved: %w", r.Saved, err)
+	}
 	set := data.VerdictSet{
-		Name: r.Saved, Number: len(raw.saved) + 1, Base: r.Against,
+		Name: r.Saved, Number: len(raw.saved) + 1, Base: r.Against, Deviation: len(standing.Deviations),
 		Rescored: len(verdicts) - r.Carried, Carried: r.Carried, Rules: string(rulesfile.Marshal(s.rules)),
 	}
 	var files encodedFiles
-	err := errors.Join(encode(&files, table.Verdicts, set.Name, verdicts), encode(&files, table.Sets, "", []data.VerdictSet{set}))
+	err = errors.Join(encode(&files, table.Verdicts, set.Name, verdicts), encode(&files, table.Sets, "", []data.VerdictSet{set}))
 	if err != nil {
 		return err
 	}

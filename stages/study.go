@@ -1,9 +1,10 @@
 // Package stages joins the parts of heed into a study: a graph of stages over
 // one folder, and the things that one can do with it.
 //
-//	import ─> summaries ─┬─> tally ─> analysis ─┬─> report
-//	                     └─> survey ────────────┘
+//	import ─> summaries ─┬─> tally ─> analysis ─> amendments ─┬─> report
+//	                     └─> survey ──────────────────────────┘
 //
+//	grid ┄> trials ─> summaries
 //	crawl ─> extract ┄> counted ─> census ─> survey
 //
 // Each stage has a file of its name.
@@ -18,6 +19,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/heed/heed/data"
@@ -60,6 +62,9 @@ type Study struct {
 	source     *data.Source
 	rules      *data.Rules // nil without a rules file
 
+	registration *data.Registration    // nil without one
+	treesRead    map[string]*data.Tree // by repository
+
 	asked map[string][]pipeline.Unit // by stage, while they are being observed
 }
 
@@ -73,7 +78,7 @@ func Open(name string, opts Options) (*Study, error) {
 	s.runner = &pipeline.Runner{Dir: s.dir, FS: s.folder, Cache: opts.Cache, Jobs: opts.Jobs, Progress: opts.Progress}
 	err = errors.Join(
 		parse(s, planFile, prereg.ParsePlan, &s.plan),
-		parse(s, deviationsFile, prereg.ParseDeviations, &s.deviations),
+		s.openHistory(),
 		parse(s, sourceFile, prereg.ParseSource, &s.source),
 		parse(s, rulesFile, rulesfile.Parse, &s.rules),
 		s.checkLock(),
@@ -154,11 +159,29 @@ func (s *Study) summaryFiles() []string {
 // path returns the name by which the user knows one of the study's files.
 func (s *Study) path(name string) string { return filepath.Join(s.name, filepath.FromSlash(name)) }
 
-// graph returns the study's stages.
-func (s *Study) graph() *pipeline.Graph {
-	g, err := pipeline.New(append(s.crawlStages(),
-		s.observation(importName), s.observation(savedName), summariesStage(),
-		s.observation(reviewName), auditStage(), surveyStage(), tallyStage(), s.analysisStage(), s.reportStage(),
+// graph returns the study's stages, for drawing them or running those before the analysis.
+func (s *Study) graph() *pipeline.Graph { return s.graphUnder(data.Standing{}) }
+
+// graphFor finds the study's standing only if a target depends on it. No targets means all.
+func (s *Study) graphFor(ctx context.Context, targets ...string) (*pipeline.Graph, error) {
+	depends := func(stage string) bool {
+		return stage == analysisName || stage == amendmentsName || stage == reportName
+	}
+	if len(targets) > 0 && !slices.ContainsFunc(targets, depends) {
+		return s.graph(), nil
+	}
+	standing, err := s.standing(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.graphUnder(standing), nil
+}
+
+func (s *Study) graphUnder(standing data.Standing) *pipeline.Graph {
+	g, err := pipeline.New(append(append(s.historyStages(), s.crawlStages()...),
+		s.observation(importName), s.observation(trialsName), s.observation(savedName), summariesStage(),
+		s.observation(reviewName), auditStage(), surveyStage(), tallyStage(),
+		s.analysisStage(standing), s.amendmentsStage(standing), s.reportStage(standing),
 	)...)
 	if err != nil {
 		panic(err) // the graph's shape doesn't depend on any input
@@ -168,7 +191,14 @@ func (s *Study) graph() *pipeline.Graph {
 
 // run brings stages up to date without observing anything. The caller closes the result.
 func (s *Study) run(ctx context.Context, targets ...string) (*pipeline.Result, error) {
-	return s.runner.Run(ctx, s.graph(), targets...)
+	if err := s.finishDeclaring(ctx); err != nil {
+		return nil, err
+	}
+	g, err := s.graphFor(ctx, targets...)
+	if err != nil {
+		return nil, err
+	}
+	return s.runner.Run(ctx, g, targets...)
 }
 
 // observation returns a stage whose units come from [Study.observe].
@@ -201,7 +231,11 @@ func (s *Study) writable() error {
 
 // Status says for each stage whether it would run, and why. It changes nothing.
 func (s *Study) Status(ctx context.Context) ([]pipeline.Outcome, error) {
-	return s.runner.Status(ctx, s.graph())
+	g, err := s.graphFor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.runner.Status(ctx, g)
 }
 
 // Mermaid draws the study's stages, marked with what [Study.Status] said of them.

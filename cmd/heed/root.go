@@ -20,7 +20,8 @@ func rootCommand() *cobra.Command {
 A STUDY is a folder with a study.yaml, or one of the built-in studies
 (` + strings.Join(studies.Names(), ", ") + `). Left out, it is . or ./.heed.
 
-Exit codes: 0 fine, 1 a finding, 2 could not run, 130 interrupted.`,
+Exit codes: 0 fine, 1 a finding, 2 could not run, 3 stopped early and
+resumable, 130 interrupted.`,
 		Example: `  heed report published          rebuild the published study, offline
   heed new s --from published    start a study with the same plan
   heed import s runs.csv         add your runs to it
@@ -34,9 +35,10 @@ Exit codes: 0 fine, 1 a finding, 2 could not run, 130 interrupted.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Get results:", []*cobra.Command{reportCommand(), exportCommand()}},
+		{"Get results:", []*cobra.Command{runCommand(), reportCommand(), exportCommand()}},
 		{"Work with a repository's rules:", []*cobra.Command{extractCommand(), initCommand(), lintCommand()}},
 		{"Make a study:", []*cobra.Command{newCommand(), importCommand(), surveyCommand()}},
+		{"Hold a study to its plan:", []*cobra.Command{registerCommand(), deviateCommand()}},
 		{"Score runs:", []*cobra.Command{rescoreCommand(), auditCommand(), showCommand(), checkCommand()}},
 		{"Look after a study:", []*cobra.Command{statusCommand(), verifyCommand(), gcCommand()}},
 	} {

@@ -3,13 +3,14 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/heed/heed/data"
 	"github.com/heed/heed/pipeline"
 )
 
 func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "status [STUDY]",
-		Short:   "Say which stages would run, and why",
+		Short:   "Say which stages would run and why, and list any drift",
 		Example: "  heed status my-study\n  heed status published --graph",
 		Args:    args(0, 1),
 	}
@@ -18,6 +19,10 @@ func statusCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("graph", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		study, err := openStudy(cmd, args)
+		if err != nil {
+			return err
+		}
+		standing, err := study.Standing(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -30,7 +35,8 @@ func statusCommand() *cobra.Command {
 		case *asJSON:
 			return printJSON(cmd, struct {
 				Stages []pipeline.Outcome `json:"stages"`
-			}{status})
+				standingJSON
+			}{status, newStandingJSON(standing)})
 		default:
 			for _, o := range status {
 				say(cmd, "%-10s %-12s %s", o.Stage, o.Kind, o.State)
@@ -38,8 +44,50 @@ func statusCommand() *cobra.Command {
 					say(cmd, "    %s", reason)
 				}
 			}
+			printStanding(cmd, study.Name(), standing)
 		}
 		return nil
 	}
 	return cmd
+}
+
+type standingJSON struct {
+	Registration string        `json:"registration"` // its digest, or ""
+	Deviations   int           `json:"deviations"`
+	Drift        []data.Change `json:"drift"`
+	Absent       []string      `json:"absent_repositories,omitempty"`
+	RescoreOwed  int           `json:"rescore_owed"`
+}
+
+func newStandingJSON(s data.Standing) standingJSON {
+	j := standingJSON{Deviations: len(s.Deviations), Drift: append([]data.Change{}, s.Drift...), Absent: s.Absent, RescoreOwed: s.RescoreOwed}
+	if s.Registration != nil {
+		j.Registration = s.Registration.Digest
+	}
+	return j
+}
+
+func printStanding(cmd *cobra.Command, study string, s data.Standing) {
+	if s.Registration == nil {
+		return
+	}
+	say(cmd, "\nRegistered as %s, with %s.", s.Registration.Digest, count(len(s.Deviations), "deviation"))
+	for _, name := range s.Absent {
+		say(cmd, "The repository %s is not in this copy, so its files were not compared.", name)
+	}
+	if s.RescoreOwed > 0 {
+		say(cmd, "A rescore is owed: declared changes flip %s.", count(s.RescoreOwed, "stored verdict"))
+	}
+	if len(s.Drift) == 0 {
+		say(cmd, "No drift.")
+		if s.RescoreOwed > 0 {
+			next(cmd, "rescore", study, "--save", "NAME")
+		}
+		return
+	}
+	say(cmd, "Undeclared drift:")
+	for _, c := range s.Drift {
+		say(cmd, "    %s", c)
+	}
+	next(cmd, "deviate", study, "--reason", "TEXT")
 }

@@ -12,7 +12,7 @@ func verifyCommand() *cobra.Command {
 		Short: "Hash and derive everything again, and compare",
 		Long: `Verify hashes every stored file, derives every result again without the cache, and
 compares with heed.lock and with the report in the study's folder. It changes nothing,
-and exits 1 if anything differs.`,
+and exits 1 if anything differs, or if a registered study has undeclared drift.`,
 		Example: "  heed verify published",
 		Args:    args(0, 1),
 	}
