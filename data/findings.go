@@ -10,6 +10,7 @@ type Findings struct {
 	SampleSize  []SampleSize
 	Enforcement []Enforcement
 	Spending    []Spending
+	Measures    []Measure
 	Caveats     []Caveat
 }
 

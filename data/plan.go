@@ -95,6 +95,8 @@ type Analysis struct {
 	Resamples    int        `yaml:"resamples"`
 	Seed         uint64     `yaml:"seed"`
 	Contrasts    []Contrast `yaml:"contrasts"`
+	// Metrics names some of [Metrics], to be described and never tested.
+	Metrics []string `yaml:"metrics"`
 }
 
 // A Contrast compares compliance in two arms: treatment less control.

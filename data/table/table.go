@@ -52,6 +52,13 @@ var (
 	Enforcement  = define[data.Enforcement]("enforcement")
 	Spending     = define[data.Spending]("spending")
 	Caveats      = define[data.Caveat]("caveats")
+	Metrics      = define[data.Measure]("metrics")
+
+	Versions         = define[data.Version]("versions")
+	VersionEstimates = define[data.VersionEstimate]("version_estimates")
+	DeviationEffects = define[data.DeviationEffect]("deviation_effects")
+	DeviationRuns    = define[data.DeviationRuns]("deviation_runs")
+	DeviationMoves   = define[data.DeviationMove]("deviation_moves")
 )
 
 // schemas holds every table's schema by name.

@@ -22,6 +22,7 @@ type suite interface {
 var suites = []suite{
 	Runs, Verdicts, Sets, Scores, Trials, RawRuns, Audit, Rulings, Labels, Survey, SurveyTotals, SurveyTypes, Cells, Tallies,
 	Compliance, Estimates, Sensitivity, SampleSize, Enforcement, Spending, Caveats,
+	Metrics, Versions, VersionEstimates, DeviationEffects, DeviationRuns, DeviationMoves,
 	SurveyShares, Crawls, Searches, Repos, Files, Rules,
 }
 

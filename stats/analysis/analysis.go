@@ -2,8 +2,9 @@
 //
 // [Count] reduces any number of runs to counts by cell, and [Analyse] turns
 // those into compliance, estimates, their sensitivity, and the caveats that the
-// data call for. Both are pure: they do no I/O, and the same input gives the
-// same output on any number of cores.
+// data call for. [Amend] sets a registered analysis beside the amended one. All
+// are pure: they do no I/O, and the same input gives the same output on any
+// number of cores.
 package analysis
 
 import (
@@ -33,7 +34,7 @@ func Analyse(ctx context.Context, plan *data.Plan, counts data.Counts) (data.Fin
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	group.Go(func() (err error) {
-		f.Compliance, f.Enforcement, f.Spending = s.compliance(), s.enforcement(), s.spending()
+		f.Compliance, f.Enforcement, f.Spending, f.Measures = s.compliance(), s.enforcement(), s.spending(), s.measures()
 		f.SampleSize, err = s.sampleSize()
 		return err
 	})

@@ -143,20 +143,26 @@ func (c *comparison) resample(strata []stats.Stratum) {
 	}
 }
 
+// A familyKey is shared by the comparisons that share an error rate.
+type familyKey struct {
+	set               int
+	hypothesis, alone string
+	exploratory       bool
+}
+
+func (c *comparison) family() familyKey {
+	k := familyKey{set: c.set, hypothesis: c.plan.Hypothesis, exploratory: c.plan.Exploratory}
+	if k.hypothesis == "" {
+		k.alone = c.Contrast
+	}
+	return k
+}
+
 // adjust applies Holm's method within each family.
 func adjust(comparisons []*comparison, alpha float64) {
-	type key struct {
-		set               int
-		hypothesis, alone string
-		exploratory       bool
-	}
-	families := map[key][]*comparison{}
+	families := map[familyKey][]*comparison{}
 	for _, c := range comparisons {
-		k := key{set: c.set, hypothesis: c.plan.Hypothesis, exploratory: c.plan.Exploratory}
-		if k.hypothesis == "" {
-			k.alone = c.Contrast
-		}
-		families[k] = append(families[k], c)
+		families[c.family()] = append(families[c.family()], c)
 	}
 	// Monte Carlo error matters if this many standard errors change the decision.
 	const margin = 2

@@ -145,12 +145,8 @@ func phasesOf(plan *data.Plan, cells []*cell) []*phase {
 	for _, c := range cells {
 		byPhase[c.Phase] = append(byPhase[c.Phase], c)
 	}
-	var declared []string
-	for _, p := range plan.Phases {
-		declared = append(declared, p.Name)
-	}
 	var phases []*phase
-	for _, name := range planOrder(declared, byPhase) {
+	for _, name := range planOrder(phaseNames(plan), byPhase) {
 		if cells := byPhase[name]; cells != nil {
 			p, _ := plan.Phase(name)
 			p.Name = name
@@ -158,6 +154,14 @@ func phasesOf(plan *data.Plan, cells []*cell) []*phase {
 		}
 	}
 	return phases
+}
+
+func phaseNames(plan *data.Plan) []string {
+	var names []string
+	for _, p := range plan.Phases {
+		names = append(names, p.Name)
+	}
+	return names
 }
 
 // cells returns those of the named phase.
