@@ -10,7 +10,7 @@ import (
 )
 
 // lookAhead bounds the work of choosing each next cell.
-const lookAhead = 256
+const lookAhead = 1024
 
 // An interleaver orders the cells of a round by minimisation: out of a seeded
 // shuffle, it takes next the cell whose levels are furthest behind their share.

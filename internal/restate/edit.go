@@ -23,9 +23,10 @@ type editor struct {
 // edit returns src with each statement reworded or, if wording is empty, removed.
 func edit(src string, statements []statement, wording string) string {
 	e := &editor{src: src, gone: make([]bool, len(src)), insert: map[int]string{}}
-	doc := markdown.Parse(text.NewReader([]byte(src)))
+	doc := markdown.Parse(text.NewReader(withoutTagLines(src)))
 	var moved []statement
 	for _, s := range statements {
+		s.span = e.withinEmphasis(s.span)
 		e.cut(s.span)
 		switch {
 		case wording == "":
@@ -34,7 +35,6 @@ func edit(src string, statements []statement, wording string) string {
 		default:
 			e.insert[s.start] = wording
 		}
-		e.keepEmphasis(s.span)
 	}
 	e.prune(doc)
 	for _, s := range moved {
@@ -43,22 +43,35 @@ func edit(src string, statements []statement, wording string) string {
 	return e.result()
 }
 
+// withoutTagLines blanks lines such as <rules>, within which CommonMark would see no lists.
+func withoutTagLines(src string) []byte {
+	out := make([]byte, 0, len(src))
+	for line := range strings.Lines(src) {
+		if tag := strings.TrimSpace(line); strings.LastIndexByte(tag, '<') == 0 && strings.IndexByte(tag, '>') == len(tag)-1 {
+			line = strings.Replace(line, tag, strings.Repeat(" ", len(tag)), 1)
+		}
+		out = append(out, line...)
+	}
+	return out
+}
+
 func (e *editor) cut(s span) {
 	for i := s.start; i < s.end; i++ {
 		e.gone[i] = true
 	}
 }
 
-// keepEmphasis keeps a mark whose partner is in a neighbouring sentence.
-func (e *editor) keepEmphasis(s span) {
+// withinEmphasis leaves out of a span a mark whose partner is in a neighbouring sentence.
+func (e *editor) withinEmphasis(s span) span {
 	words := e.src[s.start:s.end]
 	switch {
 	case strings.Count(words, "**")%2 == 0:
 	case strings.HasPrefix(words, "**"):
-		clear(e.gone[s.start : s.start+2])
+		s.start += 2
 	case strings.HasSuffix(words, "**"):
-		clear(e.gone[s.end-2 : s.end])
+		s.end -= 2
 	}
+	return s
 }
 
 // left returns what remains of a span, and whether any of it is gone.

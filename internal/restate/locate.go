@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/heed/heed/data"
+	"github.com/heed/heed/internal/extract"
 )
 
 // A span is a range of bytes.
@@ -146,14 +147,15 @@ func (t *target) statementsIn(f *file) ([]statement, error) {
 	var found []statement
 	for _, s := range f.sentences(t.words) {
 		// The same words are another rule in another folder, or under another lead-in.
-		var ours, others bool
+		var ours, others, extracted bool
 		for i := range f.rules {
 			if r := &f.rules[i]; f.linesOf(r).overlaps(s) {
-				ours = ours || t.is(r)
+				ours, extracted = ours || t.is(r), extracted || t.is(r) && t.hasWordsOf(r)
 				others = others || r.Checker != nil && strings.HasSuffix(fold(r.Text).text, t.words)
 			}
 		}
-		if ours || !others {
+		// Extraction knows better which words of its own rules are a shared lead-in.
+		if !extracted && (ours || !others) {
 			found = append(found, statement{span: s})
 		}
 	}
@@ -171,10 +173,41 @@ func (t *target) statementsIn(f *file) ([]statement, error) {
 		if len(places) == 0 {
 			return nil, fmt.Errorf("%s:%d: its words can't be told from those around them; state it in a list item of its own", f.Path, r.Source.Lines[0])
 		}
+		if !t.hasWordsOf(r) && !places[0].dependent {
+			places = t.narrow(f, places[0])
+		}
 		found = append(found, places...)
 	}
 	slices.SortFunc(found, func(a, b statement) int { return a.start - b.start })
 	return slices.CompactFunc(found, func(a, b statement) bool { return a.overlaps(b.span) }), nil
+}
+
+// narrow returns the sentences of an item that state the target by themselves,
+// or the whole item if none does.
+func (t *target) narrow(f *file, item statement) []statement {
+	var own []statement
+	start, alone := item.start, f.File
+	for _, s := range f.split(item.span) {
+		text := f.src[start:s.end]
+		if s.end < item.end && (!endsIn(text, stops) || strings.Count(text, "`")%2 == 1 || !startsSentence(f.src[s.end:item.end])) {
+			continue
+		}
+		alone.Text = strings.TrimSpace(text)
+		if slices.ContainsFunc(extract.File(alone).Rules, func(r data.Rule) bool { return t.is(&r) }) {
+			start += strings.Index(text, alone.Text)
+			own = append(own, statement{span: span{start, start + len(alone.Text)}})
+		}
+		start = s.end
+	}
+	if len(own) == 0 {
+		return []statement{item}
+	}
+	return own
+}
+
+func startsSentence(text string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, " \t\r\n*_"))
+	return unicode.IsUpper(first)
 }
 
 // locate returns the bytes of an extracted rule, which knows only its lines.
@@ -186,8 +219,9 @@ func (f *file) locate(r *data.Rule) []statement {
 	}
 	if whole := f.find(words, lines); len(whole) > 0 {
 		// The words may also begin a longer sentence on the same line.
-		alone := slices.DeleteFunc(f.sentences(words), func(s span) bool { return !s.overlaps(lines) })
-		return []statement{{span: f.withFence(append(alone, whole...)[0], lines)}}
+		alone := slices.DeleteFunc(f.sentences(words), func(s span) bool { return s.start < lines.start || s.end > lines.end })
+		s := f.withFence(append(alone, whole...)[0], lines)
+		return []statement{{s, endsInFence(f.src[:s.end])}}
 	}
 	// The rule's text has words from elsewhere, so take the sentences that it has.
 	var own []span
@@ -204,10 +238,14 @@ func (f *file) locate(r *data.Rule) []statement {
 
 // withFence extends a span over the code block with which its lines end, if they do.
 func (f *file) withFence(s, lines span) span {
-	if text := strings.TrimRight(f.src[:lines.end], " \t\r\n"); strings.HasSuffix(text, "```") || strings.HasSuffix(text, "~~~") {
+	if text := strings.TrimRight(f.src[:lines.end], " \t\r\n"); endsInFence(text) {
 		s.end = len(text)
 	}
 	return s
+}
+
+func endsInFence(text string) bool {
+	return strings.HasSuffix(text, "```") || strings.HasSuffix(text, "~~~")
 }
 
 // split cuts a span wherever a sentence might end.

@@ -31,10 +31,25 @@ factors:
 
 phases:
   - {name: pilot, trials: 1, budget_usd: 3}
-  - {name: main, trials: 14, budget_usd: 20}
-  - {name: enforce-registered, trials: 5, budget_usd: 3, hooks: true, reruns: main}
-  - {name: enforce-rule-present, trials: 14, hooks: true, reruns: main, exploratory: true}
-  - {name: enforce-no-rule, trials: 14, hooks: true, reruns: main, exploratory: true}
+  - {name: main, sized: true, trials: 14, budget_usd: 20} # 14 is what the pilot came to
+  - name: enforce-registered
+    trials: 5
+    budget_usd: 3
+    hooks: true
+    reruns: main
+    only: {condition: [imperative]}
+  - name: enforce-rule-present
+    trials: 14
+    hooks: true
+    reruns: main
+    only: {condition: [prohibition, reason]}
+    exploratory: true
+  - name: enforce-no-rule
+    trials: 14
+    hooks: true
+    reruns: main
+    only: {condition: [baseline]}
+    exploratory: true
 
 sample_size:
   pilot: pilot
