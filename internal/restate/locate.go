@@ -58,8 +58,22 @@ func isWord(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) }
 
 // unseen is markup with letters that are no part of the text, by how it starts and ends.
 var unseen = [][2]string{
-	{"](", ")"}, {"[x", "]"}, {"[X", "]"}, {"&amp", ";"}, {"&lt", ";"}, {"&gt", ";"}, {"&nbsp", ";"}, {"&quot", ";"},
-	{"</", ">"}, {"<b", ">"}, {"<i", ">"}, {"<em", ">"}, {"<strong", ">"}, {"<code", ">"}, {"<li", ">"}, {"<br", ">"},
+	{"](", ")"},
+	{"[x", "]"},
+	{"[X", "]"},
+	{"&amp", ";"},
+	{"&lt", ";"},
+	{"&gt", ";"},
+	{"&nbsp", ";"},
+	{"&quot", ";"},
+	{"</", ">"},
+	{"<b", ">"},
+	{"<i", ">"},
+	{"<em", ">"},
+	{"<strong", ">"},
+	{"<code", ">"},
+	{"<li", ">"},
+	{"<br", ">"},
 }
 
 // hidden returns the length of the unseen markup that starts text, or 0.

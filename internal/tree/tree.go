@@ -9,7 +9,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -130,7 +129,7 @@ func isStudy(fsys fs.FS, dir string) bool {
 func New(files []data.TreeFile) *data.Tree {
 	slices.SortFunc(files, func(a, b data.TreeFile) int { return strings.Compare(a.Path, b.Path) })
 	h := sha256.New()
-	io.WriteString(h, "heed tree 1\n")
+	h.Write([]byte("heed tree 1\n"))
 	for _, f := range files {
 		mode := "file"
 		if f.Link {
