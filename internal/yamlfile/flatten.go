@@ -24,6 +24,9 @@ func Flatten[T any](decoded T) []Field {
 func flatten(fields []Field, path string, v reflect.Value) []Field {
 	switch {
 	case v.IsZero():
+	case v.Kind() == reflect.Pointer && v.Elem().Kind() != reflect.Struct:
+		// A pointer exists to tell a zero that was given from none.
+		fields = append(fields, Field{path, fmt.Sprint(v.Elem())})
 	case v.Kind() == reflect.Pointer:
 		fields = flatten(fields, path, v.Elem())
 	case v.Kind() == reflect.Struct:

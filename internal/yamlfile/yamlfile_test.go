@@ -102,3 +102,13 @@ func TestFlatten(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestFlattenKeepsAZeroThatWasGiven(t *testing.T) {
+	type settings struct {
+		Given  *bool `yaml:"given"`
+		Absent *bool `yaml:"absent"`
+	}
+	if diff := cmp.Diff([]Field{{"given", "false"}}, Flatten(settings{Given: new(false)})); diff != "" {
+		t.Error(diff)
+	}
+}
