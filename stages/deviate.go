@@ -47,6 +47,14 @@ func (s *Study) Deviate(ctx context.Context, opts DeviateOptions) (*Deviated, er
 	case len(a.Drift) == 0 && change == "":
 		return nil, fmt.Errorf("%s has no drift to declare; for a change outside the plan and rules, describe it with --change", s.name)
 	}
+	if err := s.scoreAsRegistered(ctx); err != nil {
+		return nil, err
+	}
+	if !a.flips.scored { // there may be a set to compare with now
+		if a.flips, err = s.flips(ctx); err != nil {
+			return nil, err
+		}
+	}
 	d := data.Deviation{
 		Number: len(a.Deviations) + 1, Change: cmp.Or(change, sentence(a.Drift)), Reason: reason,
 		Phases: phasesApart(a.InForce().Plan, s.plan), Changes: a.Drift,
@@ -90,12 +98,19 @@ func sentence(changes []data.Change) string {
 	const most = 3
 	var parts []string
 	for _, c := range changes[:min(len(changes), most)] {
-		parts = append(parts, c.String())
+		switch {
+		case c.From == "":
+			parts = append(parts, "added "+c.Path)
+		case c.To == "":
+			parts = append(parts, "removed "+c.Path)
+		default:
+			parts = append(parts, "changed "+c.Path)
+		}
 	}
 	if len(changes) > most {
-		parts = append(parts, fmt.Sprintf("and %d more", len(changes)-most))
+		parts = append(parts, fmt.Sprintf("and changed %d more", len(changes)-most))
 	}
-	return strings.Join(parts, "; ") + "."
+	return "The authors " + strings.Join(parts, "; ") + "."
 }
 
 // phasesApart names the phases that only one of two plans has.

@@ -17,6 +17,8 @@ import (
 
 const rescoreName = "rescore"
 
+var errNoRuleApplies = errors.New("no active rule")
+
 // The rescore stage scores each chunk of raw runs that is present. It is no
 // part of the study's graph, since what it gives depends on what raw/ holds.
 func (s *Study) rescoreStage(raw *rawStudy) pipeline.Stage {
@@ -97,6 +99,12 @@ func (s *Study) Rescore(ctx context.Context, opts RescoreOptions) (*Rescored, er
 		return nil, err
 	}
 	defer release()
+	deviation := 0
+	if opts.Save != "" {
+		if deviation, err = s.readyToSave(ctx); err != nil {
+			return nil, err
+		}
+	}
 	raw, err := s.readRaw(ctx)
 	if err != nil {
 		return nil, err
@@ -120,7 +128,7 @@ func (s *Study) Rescore(ctx context.Context, opts RescoreOptions) (*Rescored, er
 		return nil, err
 	}
 	if opts.Save != "" {
-		err = s.saveSet(ctx, raw, r, verdicts)
+		err = s.saveSet(ctx, raw, r, verdicts, deviation)
 	}
 	return r, err
 }
@@ -165,7 +173,7 @@ func (s *Study) compare(ctx context.Context, raw *rawStudy, r *Rescored) ([]data
 		return nil, err
 	}
 	if r.Runs = countRuns(scores); r.Runs == 0 {
-		return nil, fmt.Errorf("no active rule of %s applies to a completed raw run; a rule's `cell` or id must match the run's", s.path(rulesFile))
+		return nil, fmt.Errorf("%w of %s applies to a completed raw run; a rule's `cell` or id must match the run's", errNoRuleApplies, s.path(rulesFile))
 	}
 	var verdicts []data.Verdict
 	if saving {

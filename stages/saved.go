@@ -10,6 +10,7 @@ import (
 	"github.com/heed/heed/data/table"
 	"github.com/heed/heed/internal/rulesfile"
 	"github.com/heed/heed/pipeline"
+	"github.com/heed/heed/prereg"
 )
 
 // The saved stage keeps each verdict set as rescoring made it. That is an
@@ -27,20 +28,56 @@ func checkNewSet(name string, sets []string) error {
 	return nil
 }
 
-func (s *Study) saveSet(ctx context.Context, raw *rawStudy, r *Rescored, verdicts []data.Verdict) error {
+// readyToSave refuses undeclared drift, and returns the number of the last deviation.
+func (s *Study) readyToSave(ctx context.Context) (deviation int, err error) {
 	standing, err := s.standing(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if err := s.driftError(standing.Drift); err != nil {
+		return 0, err
+	}
+	return len(standing.Deviations), s.scoreAsRegistered(ctx)
+}
+
+// scoreAsRegistered gives a study that has no verdicts yet, and whose rules have
+// changed, a first set by the registered rules. Without it the amended rules'
+// verdicts would stand in the registered analysis. The caller holds the study.
+func (s *Study) scoreAsRegistered(ctx context.Context) error {
+	if s.registration == nil || s.registration.Design.Rules == nil {
+		return nil
+	}
+	registered, today := s.registration.Design.Rules, s.rules
+	if len(prereg.Diff(data.Design{Rules: registered}, data.Design{Rules: today})) == 0 {
+		return nil
+	}
+	raw, err := s.readRaw(ctx)
 	if err != nil {
 		return err
 	}
-	if err := s.driftError(standing.Drift); err != nil {
-		return fmt.Errorf("the set %s was not saved: %w", r.Saved, err)
+	defer raw.Close()
+	if len(raw.sets) > 0 || len(raw.chunks) == 0 {
+		return nil
 	}
+	s.rules = registered
+	defer func() { s.rules = today }()
+	r := &Rescored{Saved: s.firstSet(), Outcomes: map[data.Outcome]int{}}
+	verdicts, err := s.compare(ctx, raw, r)
+	if errors.Is(err, errNoRuleApplies) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return s.saveSet(ctx, raw, r, verdicts, 0)
+}
+
+func (s *Study) saveSet(ctx context.Context, raw *rawStudy, r *Rescored, verdicts []data.Verdict, deviation int) error {
 	set := data.VerdictSet{
-		Name: r.Saved, Number: len(raw.saved) + 1, Base: r.Against, Deviation: len(standing.Deviations),
+		Name: r.Saved, Number: len(raw.saved) + 1, Base: r.Against, Deviation: deviation,
 		Rescored: len(verdicts) - r.Carried, Carried: r.Carried, Rules: string(rulesfile.Marshal(s.rules)),
 	}
 	var files encodedFiles
-	err = errors.Join(encode(&files, table.Verdicts, set.Name, verdicts), encode(&files, table.Sets, "", []data.VerdictSet{set}))
+	err := errors.Join(encode(&files, table.Verdicts, set.Name, verdicts), encode(&files, table.Sets, "", []data.VerdictSet{set}))
 	if err != nil {
 		return err
 	}

@@ -59,13 +59,10 @@ func (s *Study) checkStanding(v *pipeline.Verification, standing data.Standing, 
 	found := func(problem pipeline.Problem, detail string) {
 		check.Findings = append(check.Findings, pipeline.Finding{Problem: problem, Detail: detail})
 	}
-	if damage, ok := errors.AsType[*pipeline.DamageError](err); ok && reported(v.Checks, damage) {
-		return check
-	} else if err != nil {
+	if err != nil && !reported(v.Checks, err) {
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			found(pipeline.Damaged, line)
 		}
-		return check
 	}
 	if standing.Registration != nil {
 		check.Summary = "compared with the registration " + standing.Registration.Digest + " and its deviations"
@@ -90,8 +87,10 @@ func (s *Study) checkStanding(v *pipeline.Verification, standing data.Standing, 
 	return check
 }
 
-func reported(checks []pipeline.Check, damage *pipeline.DamageError) bool {
-	return slices.ContainsFunc(checks, func(c pipeline.Check) bool {
+// reported says whether err is of a damaged file that a check already names.
+func reported(checks []pipeline.Check, err error) bool {
+	damage, ok := errors.AsType[*pipeline.DamageError](err)
+	return ok && slices.ContainsFunc(checks, func(c pipeline.Check) bool {
 		return slices.ContainsFunc(c.Findings, func(f pipeline.Finding) bool { return strings.Contains(f.Detail, damage.Path) })
 	})
 }
