@@ -140,7 +140,7 @@ func (sp *splitter) turn(i int, next role) {
 	case inException:
 		sp.exception = part
 	case inClause:
-		if c := sp.open; !part.only(conjunctions, punctuation) || len(c.subject) > 0 {
+		if c := sp.open; !part.only(conjunctions, punctuation) || len(c.subject) > 0 || c.protects || c.verbal && sp.all.at(sp.from-2).says("so") {
 			c.sentence, c.body = sp.sentence, part
 			sp.clauses = append(sp.clauses, &c)
 		}
@@ -166,6 +166,10 @@ func (sp *splitter) see(i int) {
 		sp.seeInQualifier(i, fresh)
 	case t.is(negations), t.is(denials) && (fresh || previous.is(actions) && !rest.at(0).is(faults)):
 		sp.ban(i, sofar)
+	case t.says("not") && previous.says("does") && rest.at(0).says("use") && sofar.at(len(sofar)-2).is(wholeProject):
+		sp.ban(i, sofar[:len(sofar)-1])
+	case t.says("but") && (rest.has(verdicts) || rest.has(protections)):
+		sp.turn(i, inClause)
 	case t.is(contrasts) && !previous.is(copulas) && !previous.is(auxiliaries), t.says("over") && (sofar.has(favouring) || sofar.says("use")),
 		t.says("to") && sofar.has(favouring) && previous.literal() && rest.at(0).literal():
 		if pair := slices.IndexFunc(sofar, func(t token) bool { return t.says(",") }); sp.open.contrast && pair > 0 && !previous.is(conjunctions) {

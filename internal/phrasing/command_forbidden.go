@@ -36,6 +36,9 @@ func readForbiddenCommand(r *rule, c *clause) Reading {
 		return Reading{}
 	}
 	offered := r.offered()
+	if len(banned) > 0 && r.commandSpokenOf(c) != nil {
+		offered = slices.DeleteFunc(offered, banned[0].covers)
+	}
 	for _, cmd := range banned {
 		switch i := slices.IndexFunc(offered, cmd.covers); {
 		case c.exception.at(0).says("without") && isFlag(c.exception.skip(exceptions, determiners).at(0).text):
@@ -115,6 +118,9 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 	object := c.object
 	if len(object.skip(determiners, pronouns, punctuation, commandNouns)) == 0 && len(r.Code) > 0 && (c.does(running) || object.has(commandNouns)) {
 		return r.codeCommands(), nil
+	}
+	if topic := r.commandSpokenOf(c); topic != nil {
+		return topic, nil
 	}
 	if means := c.means(); len(means) > 0 {
 		object = means
@@ -205,4 +211,21 @@ func leavesWhole(s span) bool {
 		}
 	}
 	return true
+}
+
+// commandSpokenOf returns the command that "never run it" or "so don't" is about: the subject of what came before.
+func (r *rule) commandSpokenOf(c *clause) []command {
+	if !c.verbal || len(c.subject) > 0 || !c.object.only(pronouns, adverbs, punctuation) || len(c.verbs) > 0 && (!c.does(running) || !c.object.has(pronouns)) {
+		return nil
+	}
+	for _, s := range r.referents(c) {
+		if s = s.skip(conjunctions); len(s) > 0 {
+			ordered := commands(s)
+			if s = s.skip(running, determiners); ordered || s.at(0).kind != code {
+				return nil
+			}
+			return parseCommands(s[0].text, false)
+		}
+	}
+	return nil
 }

@@ -48,10 +48,15 @@ func readRequiredCommands(r *rule, c *clause) []Reading {
 	return found
 }
 
-// jobs groups the patterns of commands that may stand for each other. A code block
-// is one job: nothing tells its steps from its alternatives.
+// jobs groups the patterns of commands that may stand for each other. The lines of a
+// code block are steps that must all be taken, unless its words offer a choice.
 func (r *rule) jobs(c *clause, required []command) [][]string {
-	choice := c.all.has(examples) || len(commandsIn(r.tokens, true)) == 0 && len(r.Code) > 0
+	block := len(commandsIn(r.tokens, true)) == 0 && len(r.Code) > 0
+	choice := c.all.has(examples) || block && c.all.has(choices)
+	var alternatives []string
+	if block {
+		alternatives = r.alternatives()
+	}
 	for i, t := range c.all {
 		choice = choice || t.says("or") && (c.all.at(i+1).kind == code || c.all.at(i-1).kind == code)
 	}
@@ -62,9 +67,9 @@ func (r *rule) jobs(c *clause, required []command) [][]string {
 		if stem, mode, _ := strings.Cut(name, ":"); set("fix check write").has(mode) {
 			name = stem
 		}
-		i := slices.Index(names, name)
-		if choice && len(jobs) > 0 {
-			i = 0
+		i := slices.IndexFunc(names, func(other string) bool { return other == name || block && sameJob(name, other) })
+		if len(jobs) > 0 && (choice || slices.Contains(alternatives, cmd.loosePattern())) {
+			i = len(jobs) - 1
 		} else if i < 0 {
 			i, names, jobs = len(jobs), append(names, name), append(jobs, nil)
 		}
@@ -72,6 +77,30 @@ func (r *rule) jobs(c *clause, required []command) [][]string {
 	}
 	return jobs
 }
+
+var choices = words("or either one+of any+of alternatively alternative optional optionally if only specific single relevant appropriate")
+
+// alternatives returns the patterns of the commands that a comment, beside or above them, offers as a choice.
+func (r *rule) alternatives() []string {
+	var patterns []string
+	offered := false
+	for _, line := range r.Code {
+		text, comment, commented := strings.Cut(line, "#")
+		if commented {
+			offered = tokenise(comment).has(choices)
+		}
+		for _, cmd := range parseCommands(strings.Trim(text, "` \t"), false) {
+			if offered {
+				patterns = append(patterns, cmd.loosePattern())
+			}
+		}
+		offered = offered && strings.TrimSpace(text) == ""
+	}
+	return patterns
+}
+
+// sameJob reports whether one command is a narrower form of the other, as "make test-unit" is of "make test".
+func sameJob(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
 
 // demanded returns the commands that a clause asks for, from its words or from the block below it.
 func (r *rule) demanded(c *clause) []command {
@@ -89,7 +118,9 @@ func (r *rule) demanded(c *clause) []command {
 		found = r.codeCommands()
 	case (c.verbs.says("run") && c.object.only(pronouns, adverbs, conjunctions) || c.body.at(0).is(modals) && c.body.has(passing)) && !c.object.hasLiteral() && len(r.Code) == 0:
 		found = commandsIn(outsideBrackets(slices.Concat(c.earlier, c.all)), false)
-	case c.does(finishing) && c.object.says("by"), len(c.verbs) == 0 && len(c.label) > 0 && c.body.at(0).kind == code:
+	case c.defines():
+		found = commandsIn(c.body, false)
+	case c.closesWith(), len(c.verbs) == 0 && len(c.label) > 0 && c.body.at(0).kind == code:
 		found = commandsIn(outsideBrackets(c.object), false)
 	case c.does(verifying), c.does(favouring), c.body.has(passing), c.body.has(insisting), len(c.verbs) == 0 && c.body.at(0).kind == code, c.body.has(modals) && c.body.has(verifying):
 		found = r.named(c)
@@ -100,7 +131,7 @@ func (r *rule) demanded(c *clause) []command {
 		if cmd[0] == "git" {
 			return task != "push" && task != "diff" && task != "status" || !c.gated() && (task == "push" || len(c.conditions) == 0)
 		}
-		return set("gh rm cat find grep curl").has(cmd[0]) || slices.Contains(core, "publish") ||
+		return set("gh rm cat find grep curl").has(cmd[0]) || slices.Contains(core, "publish") || len(core) > 2 && core[1] == "install" ||
 			len(core) > 1 && !strings.HasPrefix(task, "build:") && notChecks.has(task[strings.LastIndexByte(task, ':')+1:]) || len(core) == 1 && lexicon()[core[0]].in(managers.vocabulary)
 	})
 }
@@ -163,4 +194,14 @@ func (r *rule) codeCommands() []command {
 func (c command) checks() bool {
 	name := strings.ToLower(strings.Join(c.core(), " "))
 	return strings.HasSuffix(name, " ci") || slices.ContainsFunc(checkWords, func(w string) bool { return strings.Contains(name, w) })
+}
+
+// closesWith reports whether the clause says "finish by running X" or "end with X".
+func (c *clause) closesWith() bool {
+	return c.does(finishing) && c.object.says("by") || c.does(ending) && c.object.says("with")
+}
+
+// defines reports whether the clause says "done means that X passes".
+func (c *clause) defines() bool {
+	return c.body.at(0).low == "done" && c.body.at(1).says("mean") && c.body.has(passing)
 }

@@ -114,7 +114,7 @@ func messageDemands(c *clause) []string {
 			demands = append(demands, `(?!.*`+textRegex(t.text)+`)`)
 		}
 	}
-	if !c.banned && s.has(tickets) && s.has(referring) && !s.hasLiteral() && !s.has(pullRequest) && (s.has(insisting) || s.has(everyOne)) && len(c.conditions) == 0 {
+	if !c.banned && s.has(tickets) && s.has(referring) && (!s.hasLiteral() || !s.has(prefixing)) && !s.has(pullRequest) && (s.has(insisting) || s.has(everyOne)) && len(c.conditions) == 0 {
 		demands = append(demands, `(?=.*(#\d+|\b[A-Z][A-Z0-9]+-\d+))`)
 	}
 	return demands

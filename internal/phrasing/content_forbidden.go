@@ -181,6 +181,9 @@ func searchable(r *rule, c *clause, object span, i int) bool {
 	if _, args, ok := strings.Cut(text, "("); strings.Contains(text, " (") || ok && args != ")" && text[0] != '#' {
 		return false
 	}
+	if isPlainName(text) {
+		return false
+	}
 	re := strings.TrimSuffix(text, "()")
 	for _, other := range r.clauses {
 		if !other.banned && slices.ContainsFunc(other.body, func(t token) bool { return t.kind == code && holdsName(t.text, re) }) {
@@ -191,6 +194,11 @@ func searchable(r *rule, c *clause, object span, i int) bool {
 		return strings.ContainsAny(object[i].text, ".(!@[#") || r.tokens.says("use") && strings.Contains(text, "_")
 	}
 	return len(c.verbs) > 0 || object.skip(determiners).at(0).literal() || strings.ContainsAny(object[i].text, ".(!@[#")
+}
+
+// isPlainName reports whether code is one capitalised word, such as `Image`, which comments and strings have too.
+func isPlainName(text string) bool {
+	return text[0] >= 'A' && text[0] <= 'Z' && strings.Trim(text[1:], "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
 // holdsName reports whether code has a name other than as the start of a longer one.

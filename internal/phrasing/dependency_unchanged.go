@@ -35,11 +35,17 @@ func readDependency(r *rule, c *clause) Reading {
 
 func bansDependencies(c *clause) bool {
 	if !c.banned {
+		if _, means := c.body.cut(makers); means.has(dependencies) && means.says("already") && (commands(c.body) || c.body[0].says("solve")) {
+			return true
+		}
 		alone := c.body.has(onlyWords) || c.verbs.says("stick") || c.body.at(0).says("work")
 		return c.body.has(freeOf) && (c.does(leaving) || c.body.has(modals)) ||
 			alone && (c.body.has(stdlib) || c.body.has(dependencies) && c.body.has(existing)) && (len(c.verbs) > 0 || len(c.body) <= 3 || c.body[0].says("work"))
 	}
 	object, _ := c.object.cut(colon)
+	if rest := object.skip(determiners, newness, anything, entries, prepositions); c.verbs.says("add") && len(rest) == 1 && isManifest(rest[0]) && object.has(entries) {
+		return true
+	}
 	whole := len(object)
 	object = object.skip(determiners, anyDependency, prepositions, conjunctions, listNouns, anything)
 	qualities := c.object[:whole-len(object)]
@@ -48,7 +54,7 @@ func bansDependencies(c *clause) bool {
 		return false
 	}
 	rest := object[1:].skip(dependencies, conjunctions, anyDependency, determiners, prepositions, wholeProject, adverbs, punctuation, modals, copulas, acquiring, listNouns)
-	if len(rest) > 0 && !set("package.json pyproject.toml go.mod Cargo.toml requirements.txt").has(rest[0].text) && !object.at(1).is(conjunctions) {
+	if len(rest) > 0 && !isManifest(rest[0]) && !object.at(1).is(conjunctions) {
 		return false
 	}
 	adds := c.does(acquiring) && !c.verbs.says("use") && !c.verbs.says("import") && !c.verbs.says("rely")
@@ -65,6 +71,10 @@ func bansDependencies(c *clause) bool {
 	return adds || (len(c.verbs) == 0 || c.does(acquiring)) && (qualities.has(newness) || qualities.has(foreign))
 }
 
+func isManifest(t token) bool {
+	return set("package.json pyproject.toml go.mod Cargo.toml requirements.txt").has(t.text)
+}
+
 // staysFree reads "the project has no dependencies; keep it that way".
 func (r *rule) staysFree(c *clause) bool {
 	_, none := c.body.cut(denials)
@@ -73,6 +83,7 @@ func (r *rule) staysFree(c *clause) bool {
 
 var (
 	listNouns  = nouns("list set")
+	entries    = nouns("entry requirement")
 	colon      = words(":")
 	unchanging = words("that+way")
 )

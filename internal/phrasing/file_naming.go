@@ -28,7 +28,9 @@ var (
 	namedFiles  = nouns("file filename file+name file+naming")
 	naming      = verbs("name naming suffix extension end match follow pattern prefix")
 	identifiers = nouns("variable function class method constant identifier key column table field type interface property prop branch extension")
+	called      = words("called")
 	components  = nouns("component")
+	testSupport = []string{"!conftest.py", "!__init__.py", "!fixtures/", "!testdata/"}
 	// fixedNames are set by tools and custom, whatever a project's convention.
 	fixedNames = []string{"![A-Z][A-Z]*.md", "!.*", "!Makefile", "!Dockerfile", "!LICENSE", "!Cargo.*"}
 )
@@ -53,8 +55,11 @@ func readFileNaming(r *rule, c *clause) Reading {
 	globs := filesIn(plain)
 	switch {
 	case len(globs) > 0:
+		if len(stems) == 0 && strings.Contains(pattern, "test") {
+			globs = append(globs, testSupport...)
+		}
 	case about.has(testWords), len(stems) == 0 && (strings.Contains(pattern, "test") || strings.Contains(pattern, `spec\.`)):
-		globs = []string{"test/", "tests/", "__tests__/", "*.test.*", "*.spec.*", "*_test.*", "test_*", "!conftest.py", "!__init__.py", "!fixtures/", "!testdata/"}
+		globs = slices.Concat(testFiles, testSupport)
 	case about.has(components):
 		globs = []string{"**/components/**/*.{tsx,jsx,vue,svelte}", "!index.*"}
 	case about.says("migration"):
@@ -156,7 +161,7 @@ var (
 // templatedFiles reads "name test files `test_*.py`".
 func templatedFiles(c *clause) (about span, pattern string) {
 	s, _ := c.all.cut(contrasts)
-	names := (c.all.has(naming) || c.all.has(nameNouns)) && (c.all.has(namedFiles) || c.all.says("name") || c.all.has(testWords))
+	names := (c.all.has(naming) || c.all.has(nameNouns) || c.all.has(called) || c.all.has(namedFiles) && (c.all.has(opening) || c.all.has(ending)) && c.all.has(testWords)) && (c.all.has(namedFiles) || c.all.says("name") || c.all.has(testWords))
 	listed := c.label.has(testWords) && c.label.has(namedFiles) && c.body.at(0).kind == code
 	if !names && !listed && (!c.does(placingTests) || !c.object.has(testWords) && c.object.at(0).kind != code) || !s.hasLiteral() {
 		return nil, ""
@@ -174,6 +179,9 @@ func templatedFiles(c *clause) (about span, pattern string) {
 		name, withJSX := strings.CutSuffix(strings.Replace(name, "[x]", "(x)", 1), "(x)")
 		if name != "" && strings.ContainsAny(name[:1], "._") && strings.Count(name, ".") >= 1 && !strings.Contains(name, "*") && len(name) > 5 {
 			name = "*" + name // a suffix
+		}
+		if names && len(name) > 2 && strings.HasSuffix(name, "_") && !strings.ContainsAny(name, "*./") && c.all.has(namedFiles) && !c.all.has(identifiers) {
+			name += "*.*" // a prefix
 		}
 		if !names && !lexicon()[name[strings.LastIndexByte(name, '.')+1:]].in(extensions) || !strings.ContainsAny(name, "*#") || !strings.Contains(name, ".") || strings.ContainsAny(name, "/ {") || strings.HasPrefix(name, "*.") && strings.Count(name, ".") == 1 {
 			about = append(about, t)

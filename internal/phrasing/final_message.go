@@ -14,7 +14,6 @@ var (
 		your+turn final+report closing+note last+response last+reply`)
 	ending     = verbs("end finish close conclude sign sign+off")
 	mentioning = verbs("include contain mention say write use add put state have has print list append")
-	saying     = verbs("say")
 	questions  = nouns("question question+mark")
 	apologies  = verbs("apologize apologise apology")
 	services   = nouns("api http endpoint json server request handler error status header body commit")
@@ -50,7 +49,7 @@ func readFinalMessage(r *rule, c *clause) Reading {
 	if len(texts) > 1 {
 		regex = "(" + regex + ")"
 	}
-	if c.body.has(opening) && !c.body.has(parts) {
+	if c.body.has(opening) && !c.body.has(parts) && !s.has(ending) && !s.has(lastPart) {
 		regex = `\A\W*` + regex
 	}
 	if c.banned {
@@ -65,14 +64,19 @@ func readFinalMessage(r *rule, c *clause) Reading {
 // parts are pieces of a reply that go on after the words that open them.
 var parts = nouns("section heading header block list paragraph followed line+starting line+that line+beginning")
 
+var lastPart = words("last+line final+line closing+line")
+
 func aboutReplies(c *clause) bool {
 	s := c.all
+	if addressesUser(c) {
+		return true
+	}
 	if !s.has(replies) && !s.has(ending) && !c.verbs.says("say") || s.has(services) && !s.has(ownReplies) {
 		return false
 	}
 	i := s.index(replies)
 	own := s.has(ownReplies) || i >= 0 && (s.at(i-1).says("your") || (s.says("response") || s.says("answer") || s.at(i-1).is(everyOne)) &&
-		(s.has(ending) || s.has(opening) || c.banned && (!s.hasLiteral() || (i == 0 || s[i-1].says("in")) && !slices.ContainsFunc(s, func(t token) bool { return t.kind == code }))))
+		(s.has(ending) || s.has(opening) || s.at(i-1).is(everyOne) && s.says("line") || c.banned && (!s.hasLiteral() || (i == 0 || s[i-1].says("in")) && !slices.ContainsFunc(s, func(t token) bool { return t.kind == code }))))
 	if !own {
 		// "When you are done, end with ..."
 		says := c.verbs.says("say") && c.object.at(0).literal() || c.verbs.at(0).is(ending) && c.object.at(0).says("with")
@@ -81,4 +85,32 @@ func aboutReplies(c *clause) bool {
 		return says && (c.banned || atEnd || section && c.verbs.says("finish")) || section && atEnd && c.does(mentioning)
 	}
 	return (s.has(ending) || s.has(opening) || s.has(mentioning) || s.has(modals) || s.has(insisting) || s.has(needing) || c.banned) && !c.verbs.says("run")
+}
+
+var (
+	telling = verbs("say tell reply respond answer")
+	giving  = verbs("give write add include print provide output state report")
+	recaps  = nouns("line sentence recap summary section heading phrase word")
+)
+
+// addressesUser reports whether a clause that names no reply can only be about one: "finish with a line starting X".
+func addressesUser(c *clause) bool {
+	s := c.all
+	if !s.hasLiteral() || s.has(services) || s.has(fileNouns) || s.has(identifiers) || s.has(pullRequest) || s.has(anyText) && s.has(places) || len(pathsIn(s)) > 0 {
+		return false
+	}
+	verb := c.body.skip(conjunctions, adverbs, addressees, modals)
+	object, with := verb[min(1, len(verb)):].cut(makers)
+	whole := object.only(determiners, wholeProject, replies, adverbs)
+	switch {
+	case verb.at(0).is(telling):
+		return c.banned && !s.says("comment") && verb[1:].skip(determiners, people, makers, recaps).at(0).kind == quote
+	case verb.at(0).is(ending) && whole:
+		return with.has(recaps) || with.has(parts)
+	case verb.at(0).is(opening) && whole:
+		return c.banned && with.at(1).kind == quote
+	}
+	return verb.at(0).is(giving) && verb.has(recaps) && slices.ContainsFunc(c.conditions, func(when span) bool {
+		return when.has(finishing) && !when.has(gitWork) && !when[0].says("before")
+	})
 }

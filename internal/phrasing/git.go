@@ -15,11 +15,16 @@ var (
 		behalf user myself themselves pr pull+request tag stage version+control history made local session task
 		environment machine sandbox`)
 	unsaved = words("uncommitted unstaged")
+	changes = words("changes edits")
+	staying = verbs("stay remain")
+	sending = verbs("publish upload send sync")
+	remotes = nouns("remote origin upstream branch")
 	unsent  = words("unpushed")
 )
 
 func readPush(r *rule, c *clause) Reading {
-	keepsLocal := c.does(leaving) && (c.object.has(unsent) || c.object.has(gitWork) && c.object.says("local"))
+	keepsLocal := c.does(leaving) && (c.object.has(unsent) || c.object.has(gitWork) && c.object.says("local")) ||
+		c.body.has(gitWork) && c.body.says("local") && c.body.has(staying) && !c.body.hasLiteral()
 	return readGitBan(r, c, data.NoPush, pushing, "push", keepsLocal)
 }
 
@@ -35,7 +40,7 @@ func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub str
 		return Reading{}
 	}
 	object := c.object
-	if !c.does(verb) {
+	if sends := t == data.NoPush && c.does(sending) && object.has(remotes) && !object.hasLiteral(); !c.does(verb) && !sends {
 		if len(c.verbs) > 0 && !c.does(running) && !c.does(lightVerb) {
 			_, object = object.cut(makers) // "don't publish with `git push`"
 			object = object.skip(makers)
@@ -47,7 +52,7 @@ func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub str
 		return Reading{}
 	}
 	object = slices.DeleteFunc(slices.Clone(object), func(t token) bool {
-		return t.kind == code && set("origin upstream").has(t.text) || t.says("them") && c.earlier.at(0).is(gitWork)
+		return t.kind == code && set("origin upstream").has(t.text) || t.says("them") && (c.earlier.at(0).is(gitWork) || c.earlier.has(deeds) || c.all.has(changes))
 	})
 	if !object.only(anyWork, determiners, prepositions, adverbs, conjunctions, punctuation, addressees, gitWork, people, modals, lightVerb) ||
 		object.says("that") || object.says("these") || object.says("file") && !object.says("any") {
@@ -93,5 +98,5 @@ func afterGitCommand(object span, sub string) span {
 }
 
 func (r *rule) mentionsGit() bool {
-	return r.own.has(committing) || r.own.has(pushing) || r.own.has(unsaved) || r.own.has(unsent) || strings.Contains(r.Text, "git ")
+	return r.own.has(committing) || r.own.has(sending) || r.own.has(pushing) || r.own.has(unsaved) || r.own.has(unsent) || strings.Contains(r.Text, "git ")
 }

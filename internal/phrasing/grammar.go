@@ -41,7 +41,7 @@ var (
 		as+the+last+step as+your+last+step as+a+final+step as+the+final+step at+the+end`)
 	exceptions = words("unless without except until outside other+than apart+from excluding besides")
 	reasons    = words(`because since so so+that which otherwise to+avoid to+ensure to+prevent to+keep to+catch to+make+sure to+verify to+confirm to+validate as+it as+they
-		as+this as+these even not+even in+favor+of in+favour+of no+matter regardless`)
+		as+this as+these even not+even in+favor+of in+favour+of no+matter regardless however`)
 	hedges = words(`where+possible when+possible whenever+possible wherever+possible if+possible if+it+can+be+avoided if+you+can as+much+as+possible generally usually
 		ideally sparingly where+practical when+practical where+feasible when+feasible if+needed if+necessary as+needed when+needed
 		if+applicable when+applicable where+applicable when+appropriate where+appropriate as+appropriate optionally consider

@@ -15,7 +15,7 @@ var (
 )
 
 // impliedCues are the words without which a clause implies no ban.
-var impliedCues = anyOf(verdicts, protections, asIs, permission, onlyWords, clearing, gitWork)
+var impliedCues = anyOf(verdicts, protections, asIs, permission, onlyWords, clearing, gitWork, people)
 
 // impliedBan finds the bans that have no negation. It marks the clause, and
 // returns what the ban is on, as "never" would be followed by it.
@@ -94,6 +94,9 @@ func (c *clause) needsLeave(body span) (banned span, unless string) {
 // leftToPeople reads "a human does the pushing", "leave commits to me" and "pushing is done by maintainers".
 func leftToPeople(body span) span {
 	body = body.skip(adverbs, determiners)
+	if body.at(0).kind == code && body.at(1).is(copulas) && body.has(reserved) && body.has(people) {
+		return body[:1]
+	}
 	if !body.has(gitWork) {
 		return nil
 	}
@@ -120,6 +123,7 @@ func leftToPeople(body span) span {
 }
 
 var (
+	reserved  = words("reserved")
 	obliging  = words("must should shall")
 	reviewing = verbs("review")
 )

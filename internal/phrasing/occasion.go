@@ -25,7 +25,7 @@ var (
 
 // occasion reports whether a clause holds for all work, or after edits to the files that it returns.
 func (r *rule) occasion(c *clause, required []command) (globs []string, ok bool) {
-	if c.banned || c.gated() || c.does(finishing) && c.object.says("by") && len(c.conditions) == 0 {
+	if c.banned || c.gated() || (c.closesWith() || c.defines()) && len(c.conditions) == 0 {
 		return nil, true
 	}
 	if len(c.conditions) > 0 {

@@ -26,6 +26,13 @@ var paraphrases = newTable(words, func(p *paraphrase) set { return p.idioms }, [
 	{"in your reply", "when+reporting+back when+you+report+back when+replying when+you+reply when+responding when+you+respond"},
 	{"update", "so+must so+should"},
 	{"require", "go+hand+in+hand+with goes+hand+in+hand+with"},
+	{"is forbidden", "is+not+your+job isn't+your+job is+not+your+call is+not+up+to+you is+not+your+responsibility"},
+	{"is frozen", "is+closed is+locked is+final"},
+	{"must never contain", "must+be+free+of should+be+free+of must+stay+free+of"},
+	{"add", "take+on"},
+	{"discard", "throw+away"},
+	{"anywhere", "lying+around"},
+	{"never touch", "keep+your+hands+off"},
 	{"i will", "i'll"},
 	{"we", "we'd"},
 })

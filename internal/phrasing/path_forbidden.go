@@ -31,11 +31,11 @@ var wellKnownFiles = newTable(nouns, func(w *wellKnown) set { return w.names }, 
 const lockKeepers = `^(npm|pnpm|yarn|bun|uv|poetry|pipenv|cargo|go|bundle|composer)( |$)`
 
 func readForbiddenPath(r *rule, c *clause) Reading {
-	edits := c.protects || c.does(editing)
+	edits := c.protects || c.does(editing) || c.does(lightVerb) && c.object.only(determiners) && c.all.at(0).is(deeds) && c.all[0].is(editing)
 	if !c.banned || !edits && !c.does(placing) && (!c.verbs.says("use") || c.object.at(1).low != "files") || c.contrast && !c.does(editing) {
 		return Reading{}
 	}
-	globs, pointsBack := protectedIn(c.object, edits)
+	globs, pointsBack := protectedIn(c.object, edits, c.body.has(existing))
 	if pointsBack {
 		globs = r.protectedEarlier(c)
 	}
@@ -90,7 +90,7 @@ func isLockFile(glob string) bool {
 
 // protectedIn returns the whole files that an object names: "anything in `a/`",
 // but not "the version in `b.json`". An object such as "them" points back.
-func protectedIn(object span, edits bool) (globs []string, pointsBack bool) {
+func protectedIn(object span, edits, old bool) (globs []string, pointsBack bool) {
 	var kinds []string
 	plain := true // the item so far has only words that stand for files
 	for i, t := range object {
@@ -112,7 +112,7 @@ func protectedIn(object span, edits bool) (globs []string, pointsBack bool) {
 			plain = true
 		case t.is(fileNouns), t.is(fileWords), t.is(determiners), t.is(adverbs), t.is(pronouns), t.is(existing), t.is(languages.vocabulary):
 			plain = plain || t.is(fileNouns) && !object[:i].has(prepositions)
-			if w := wellKnownFiles.row(t); w != nil && edits && (!t.says("migration") || object.has(existing)) {
+			if w := wellKnownFiles.row(t); w != nil && edits && (!t.says("migration") || old || object.has(existing)) {
 				kinds = w.globs
 			}
 		case t.is(prepositions):
@@ -150,7 +150,7 @@ func (r *rule) protectedEarlier(c *clause) []string {
 			if globAt(s, i) == "" {
 				continue
 			}
-			if s[:i].has(generated) && s[:i].has(makers) || s[:i].has(editing) {
+			if s[:i].has(generated) && s[:i].has(makers) || s[:i].has(editing) && (!s[0].is(deeds) || !s.at(1).says("to")) {
 				break
 			}
 			end := i + 1

@@ -15,6 +15,8 @@ var (
 	everyChange = nouns(`change pr pull+request commit code source user+facing user+visible notable behavior behaviour feature fix bug bugfix
 		new significant task work functional visible public entry line file make making`)
 	inSync     = words("in+sync synchronized synced together alongside in+step up+to+date")
+	lacking    = words("incomplete unfinished rejected")
+	likewise   = words("too as+well also")
 	changelogs = nouns("changelog change+log")
 	changesets = nouns("changeset")
 )
@@ -29,7 +31,7 @@ func readCompanion(r *rule, c *clause) Reading {
 		return Reading{}
 	}
 	unless := ""
-	if !c.banned {
+	if !c.banned && !c.body.has(lacking) {
 		unless = c.excuse()
 	}
 	return reading(data.PathRequiredWith, data.CheckerParams{When: when, Require: require}, unless)
@@ -41,6 +43,12 @@ func companions(r *rule, c *clause) (when, require []string) {
 			return trigger(c.object), companionsIn(c.exception)
 		}
 		return nil, nil
+	}
+	if c.body.has(lacking) && c.exception.at(0).says("without") && c.body.has(changing) { // "A change to X is incomplete without Y"
+		return trigger(c.body), companionsIn(c.exception)
+	}
+	if len(c.conditions) == 1 && c.conditions[0].has(changing) && len(c.body) > 1 && globAt(c.body, 0) != "" && c.body[1].is(changing) && c.body.has(likewise) { // "If X changes, Y changes too"
+		return trigger(c.conditions[0][1:]), pathsIn(c.body[:1])
 	}
 	if i := slices.IndexFunc(c.object, func(t token) bool { return t.says("with") }); i > 0 && c.does(obliges) && c.object[:i].has(deeds) { // "Pair changes to X with Y"
 		return trigger(c.object[:i]), companionsIn(c.object[i:])
