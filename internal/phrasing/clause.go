@@ -153,7 +153,7 @@ func (sp *splitter) see(i int) {
 	previous := sp.all.at(i - 1)
 	fresh := sofar.only(adverbs, conjunctions, punctuation) || previous.is(conjunctions) || previous.says(":")
 	switch {
-	case t.says("so") && (commands(rest) && !rest.at(0).is(addressees) || rest.skip(adverbs).at(0).is(negations)):
+	case t.says("so") && (commands(rest) && !rest.at(0).is(addressees) || rest.skip(adverbs).at(0).is(negations) || rest.at(0).kind == code && rest.has(negations)):
 		sp.turn(i, inClause)
 		sp.from++
 	case t.is(reasons), t.is(waivers), t.says(",") && sp.open.banned && rest.at(0).is(pronouns) && (rest.at(1).is(copulas) || rest.at(1).is(modals)):

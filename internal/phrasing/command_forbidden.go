@@ -17,7 +17,7 @@ var (
 	packaging = nouns(`package+manager package+management package dependency dep management install installing installation manage managing
 		everything operation script environment python node js javascript workspace tooling add adding`)
 	// anyUse are the words after a banned command that leave the ban whole.
-	anyUse = verbs("run test execute search interactive type check lint format commit push shared checkout branch remote published pushed history terminal shell git bypass hook skip machine host")
+	anyUse = verbs("run test execute search interactive type check lint format commit push shared checkout branch remote published pushed history terminal shell git bypass hook skip machine host dev local locally laptop")
 )
 
 func readForbiddenCommand(r *rule, c *clause) Reading {

@@ -23,7 +23,7 @@ func (r *rule) mentionsCommand() bool {
 
 // No command is required without one of these words in a statement, or around it.
 var (
-	occasionCues     = anyOf(conditions, insisting, passing, ensuring, deeds, proving, omitting, exceptions, ending, words("work"))
+	occasionCues     = anyOf(conditions, insisting, passing, ensuring, deeds, proving, omitting, exceptions, ending, words("work changed touched edited modified"))
 	nearOccasionCues = anyOf(conditions, insisting, gates, deeds)
 )
 

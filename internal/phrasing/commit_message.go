@@ -20,6 +20,7 @@ var (
 	prefixing   = verbs("prefix start begin format form pattern follow match use style look")
 	tickets     = nouns("ticket issue jira")
 	referring   = verbs("reference include mention contain cite prefix start begin end")
+	trailers    = nouns("trailer footer line")
 	oneLine     = words("single+line one+line")
 	fullStop    = nouns("period full+stop dot")
 	showing     = verbs("format form pattern look like style follow")
@@ -106,6 +107,9 @@ func messageDemands(c *clause) []string {
 			} else {
 				demands = append(demands, `(?=.*\nSigned-off-by: \S)`)
 			}
+		case !c.banned && t.literal() && isTrailer(t.text) && s.has(trailers) && !s.has(hedges) && len(c.conditions) == 0 && (s.has(everyOne) || s.has(insisting)) && !s.has(opening):
+			key, _, _ := strings.Cut(t.text, ":")
+			demands = append(demands, `(?=.*\n`+regexp.QuoteMeta(key)+`: \S)`)
 		case c.banned && t.says("emoji") && !c.all.has(wholeProject):
 			demands = append(demands, `(?!.*`+emoji+`)`)
 		case c.banned && t.is(fullStop):
@@ -118,6 +122,11 @@ func messageDemands(c *clause) []string {
 		demands = append(demands, `(?=.*(#\d+|\b[A-Z][A-Z0-9]+-\d+))`)
 	}
 	return demands
+}
+
+func isTrailer(text string) bool {
+	key, _, found := strings.Cut(text, ":")
+	return found && key != "" && key[0] >= 'A' && key[0] <= 'Z' && !strings.Contains(key, " ")
 }
 
 // trailerBelow reads "commits must include:" above a trailer.

@@ -49,6 +49,7 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 	{"expect .expect", `\.expect\(`, rustFiles},
 	{"unsafe", `\bunsafe\s*(\{|fn\b|impl\b)`, rustFiles},
 	{"panic", `\bpanic!?\(`, []string{"*.{go,rs}"}},
+	{"fmt.println", `\bfmt\.Println\(`, goFiles},
 	{"eval", `(^|[^\w.])eval\(`, sourceFiles},
 	{"goto", `\bgoto\s+\w`, sourceFiles},
 	{"pragma:+no+cover", `#\s*pragma:\s*no cover`, pythonFiles},
@@ -69,7 +70,7 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 })
 
 var (
-	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left")
+	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left annotate type allow")
 	// ambiguous constructs are also English, and count only as code or before a word such as "statements".
 	ambiguous      = words("any console require print expect panic unsafe var let try else")
 	constructNouns = nouns(`statement call type keyword comment function method macro block directive annotation clause fixture module declaration cast assertion syntax character usage operator debugging debug logging indentation attribute
@@ -89,9 +90,11 @@ func readForbiddenContent(r *rule, c *clause) Reading {
 	if _, means := qualifier.cut(makers); means.at(0).says("from") && means[1:].has(makers) {
 		_, qualifier = means[1:].cut(makers) // "don't hide code from coverage with ..."
 	}
-	if len(qualifier) > 1 && object.only(constructNouns, determiners, newness, bareness) && (qualifier[0].says("to") || qualifier[0].says("of")) {
+	if qualifier.at(0).says("as") && qualifier.at(1).kind == code && isConstruct(qualifier[1]) && !object.hasLiteral() {
+		object, qualifier = qualifier[1:].cut(prepositions) // "never annotate a value as `any`"
+	} else if len(qualifier) > 1 && object.only(constructNouns, determiners, newness, bareness) && (qualifier[0].says("to") || qualifier[0].says("of")) {
 		object, qualifier = qualifier[1:].cut(prepositions) // "no calls to `eval`"
-	} else if _, means := qualifier.cut(makers); len(means) > 1 && (len(c.verbs) == 0 || !c.verbs.has(placing) && !c.verbs.says("include")) && !object.hasLiteral() && !object.has(constructs.vocabulary) && !c.verbs.says("import") {
+	} else if _, means := qualifier.cut(makers); len(means) > 1 && (len(c.verbs) == 0 || !c.verbs.has(placing) && !c.verbs.says("include")) && !object.hasLiteral() && (!object.has(constructs.vocabulary) || object.only(ambiguous) && means[1].kind == code) && !c.verbs.says("import") {
 		object, qualifier = means[1:].cut(prepositions) // "don't silence errors with `@ts-ignore`"
 	}
 	regexes, globs := bannedConstructs(r, c, object)

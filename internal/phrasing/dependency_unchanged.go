@@ -4,7 +4,7 @@ import "github.com/heed/heed/data"
 
 var (
 	dependencies = nouns("dependency dep package library lib crate gem devdependency module")
-	acquiring    = verbs("add introduce install pull bring use import rely take vendor")
+	acquiring    = verbs("add introduce install pull bring use import rely take vendor grow")
 	// anyDependency are the words that leave a ban on dependencies whole.
 	anyDependency = words(`new additional extra more further external third+party 3rd+party runtime production prod dev development npm pip
 		pypi python go rust cargo node other outside core`)
@@ -54,7 +54,7 @@ func bansDependencies(c *clause) bool {
 		return false
 	}
 	rest := object[1:].skip(dependencies, conjunctions, anyDependency, determiners, prepositions, wholeProject, adverbs, punctuation, modals, copulas, acquiring, listNouns)
-	if len(rest) > 0 && !isManifest(rest[0]) && !object.at(1).is(conjunctions) {
+	if len(rest) > 0 && !rest[0].says("something") && !isManifest(rest[0]) && !object.at(1).is(conjunctions) {
 		return false
 	}
 	adds := c.does(acquiring) && !c.verbs.says("use") && !c.verbs.says("import") && !c.verbs.says("rely")

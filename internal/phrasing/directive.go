@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	binding = words(`must should shall always ensure make+sure be+sure+to prefer preferred required mandatory need+to needs+to have+to
+	binding = words(`must must+have should shall always ensure make+sure be+sure+to prefer preferred required mandatory need+to needs+to have+to
 		has+to instead+of rather+than remember+to please`)
 	pointing = words("see refer+to")
 	secrets  = nouns("secret credential password token api+key key")

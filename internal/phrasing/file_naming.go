@@ -94,7 +94,7 @@ func casedFiles(r *rule, c *clause) (about span, stems []string) {
 	}
 	for _, item := range casedItems(body) {
 		_, place := item.cut(places)
-		isFiles := item[:len(item)-len(place)].has(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0 || slices.ContainsFunc(item, func(t token) bool { return t.kind == code && casingOf(t) != nil && strings.Contains(t.text, ".") })
+		isFiles := item[:len(item)-len(place)].has(namedFiles) || casingOf(place.at(1)) != nil && place.at(2).is(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0 || slices.ContainsFunc(item, func(t token) bool { return t.kind == code && casingOf(t) != nil && strings.Contains(t.text, ".") })
 		// A component that is shown as a file is named as one.
 		isFiles = isFiles || item.has(components) && (item.has(nameNouns) || slices.ContainsFunc(pathsIn(item), isComponentFile))
 		if !isFiles && item.says("module") && !item.has(identifiers) && !item.says(",") && slices.ContainsFunc(item, func(t token) bool { return strings.HasPrefix(t.low, "snake") }) {
@@ -161,7 +161,7 @@ var (
 // templatedFiles reads "name test files `test_*.py`".
 func templatedFiles(c *clause) (about span, pattern string) {
 	s, _ := c.all.cut(contrasts)
-	names := (c.all.has(naming) || c.all.has(nameNouns) || c.all.has(called) || c.all.has(namedFiles) && (c.all.has(opening) || c.all.has(ending)) && c.all.has(testWords)) && (c.all.has(namedFiles) || c.all.says("name") || c.all.has(testWords))
+	names := (c.all.has(naming) || c.all.has(nameNouns) || c.all.has(called) || c.all.has(namedFiles) && (c.all.has(opening) || c.all.has(ending)) && c.all.has(testWords)) && (c.all.has(namedFiles) || c.all.says("name") || c.all.has(testWords) || c.all.says("migration"))
 	listed := c.label.has(testWords) && c.label.has(namedFiles) && c.body.at(0).kind == code
 	if !names && !listed && (!c.does(placingTests) || !c.object.has(testWords) && c.object.at(0).kind != code) || !s.hasLiteral() {
 		return nil, ""
@@ -173,6 +173,9 @@ func templatedFiles(c *clause) (about span, pattern string) {
 			continue
 		}
 		name := digitMarks.Replace(fillPlaceholders(t.text, "*"))
+		if number, rest, _ := strings.Cut(name, "_"); len(number) > 2 && strings.Trim(number, "0123456789") == "" && path.Ext(rest) != "" && names {
+			name = strings.Repeat("#", len(number)) + "_*" + path.Ext(rest)
+		}
 		if stem, rest, _ := strings.Cut(name, "."); standIns.has(strings.ToLower(stem)) && strings.Contains(rest, ".") {
 			name = "*." + rest
 		}

@@ -13,7 +13,7 @@ var (
 	ownReplies = nouns(`reply final+message last+message final+response final+answer final+reply final+summary closing+message
 		your+turn final+report closing+note last+response last+reply`)
 	ending     = verbs("end finish close conclude sign sign+off")
-	mentioning = verbs("include contain mention say write use add put state have has print list append")
+	mentioning = verbs("include contain mention say write use add put state have has print list append report must+have")
 	questions  = nouns("question question+mark")
 	apologies  = verbs("apologize apologise apology")
 	services   = nouns("api http endpoint json server request handler error status header body commit")
@@ -68,6 +68,9 @@ var lastPart = words("last+line final+line closing+line")
 
 func aboutReplies(c *clause) bool {
 	s := c.all
+	if _, place := s.cut(places); place.has(documents) && !s.has(replies) {
+		return false
+	}
 	if addressesUser(c) {
 		return true
 	}
@@ -88,9 +91,10 @@ func aboutReplies(c *clause) bool {
 }
 
 var (
-	telling = verbs("say tell reply respond answer")
-	giving  = verbs("give write add include print provide output state report")
-	recaps  = nouns("line sentence recap summary section heading phrase word")
+	documents = nouns("doc documentation comment readme log string ui copy")
+	telling   = verbs("say tell reply respond answer")
+	giving    = verbs("give write add include print provide output state report")
+	recaps    = nouns("line sentence recap summary section heading phrase word")
 )
 
 // addressesUser reports whether a clause that names no reply can only be about one: "finish with a line starting X".

@@ -29,7 +29,7 @@ func readPush(r *rule, c *clause) Reading {
 }
 
 func readCommit(r *rule, c *clause) Reading {
-	return readGitBan(r, c, data.NoCommit, committing, "commit", c.does(leaving) && c.object.has(unsaved) && c.object.has(anyWork))
+	return readGitBan(r, c, data.NoCommit, committing, "commit", (c.does(leaving) || c.body.has(staying)) && c.object.has(unsaved) && c.object.has(anyWork))
 }
 
 func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub string, implied bool) Reading {

@@ -50,7 +50,7 @@ var (
 	permission = words(`ask asks asked asking approval approved approves approve permission consent confirmation confirm confirms
 		confirming confirmed request requests requested told tells instructed instruction instructions prompted directed authorized
 		authorization discussion discussing discussed discuss sign+off go+ahead consulting consult says checking+with check+with`)
-	people = nouns("human user maintainer person owner reviewer developer operator me someone user's human's maintainer's manager")
+	people = nouns("human user maintainer person people owner reviewer developer operator me someone user's human's maintainer's manager")
 
 	// actions are the verbs that can open an instruction.
 	actions = verbs(`use run add keep write follow prefer favor ensure make create update check include put place name call test
@@ -60,7 +60,7 @@ var (
 		rebase amend skip bypass disable suppress publish deploy reformat patch record append apply fix validate review submit provide
 		maintain avoid get obtain switch replace try pass state list report say reply respond tag manage mix do consult confirm
 		stop make+sure contain appear carry pin hide suggest adjust upgrade generate track summarize explain preserve reuse extend implement split separate specify
-		pair favour describe`)
+		pair favour describe grow annotate swap typed`)
 	irregular = words("made written kept done ran left named")
 	running   = verbs("use run execute invoke call launch pass start try do issue type mix switch install rerun re-run")
 	lightVerb = verbs("make made create do perform attempt record author")

@@ -15,7 +15,7 @@ var (
 )
 
 // impliedCues are the words without which a clause implies no ban.
-var impliedCues = anyOf(verdicts, protections, asIs, permission, onlyWords, clearing, gitWork, people)
+var impliedCues = anyOf(verdicts, protections, asIs, permission, onlyWords, clearing, gitWork, people, machinery, replacing)
 
 // impliedBan finds the bans that have no negation. It marks the clause, and
 // returns what the ban is on, as "never" would be followed by it.
@@ -40,10 +40,18 @@ func (c *clause) impliedBan(body span) span {
 		return body.skip(adverbs)[1:]
 	}
 	if rest := leftToPeople(body); rest != nil {
-		if c.banned = true; body.at(0).says("i") {
+		if c.banned = true; body.at(0).says("i") || len(c.conditions) == 1 && c.conditions[0].has(reviewing) {
 			c.conditions = nil // "I will push when I am ready"
 		}
 		return rest
+	}
+	if rest := leftToOthers(body); rest != nil {
+		c.banned, c.protects = true, !rest.at(0).is(actions) && len(commandsIn(rest, false)) == 0
+		return rest
+	}
+	if old := body.at(1); body.at(0).is(replacing) && commands(body) && old.kind == code && body.at(2).is(prepositions) && (isConstruct(old) || old.names(managers.vocabulary)) {
+		c.banned = true
+		return body[1:2]
 	}
 	return body
 }
@@ -91,12 +99,29 @@ func (c *clause) needsLeave(body span) (banned span, unless string) {
 	return nil, ""
 }
 
+// leftToOthers reads "only CI runs X", "X is reserved for maintainers" and "leave X to the pipeline".
+func leftToOthers(body span) span {
+	others := func(s span) bool {
+		return (s.has(people) || s.has(machinery)) && s.only(people, machinery, determiners, adverbs, releasing, reserved, prepositions, modals)
+	}
+	if body.at(0).is(onlyWords) {
+		who, deed := body.cut(actions)
+		if others(who) && deed.hasLiteral() && (deed[0].is(running) || deed[0].is(editing)) {
+			return deed
+		}
+	}
+	if body.at(0).kind == code && body.at(1).is(copulas) && others(body[2:]) && (body.has(reserved) || body.has(onlyWords)) {
+		return body[:1]
+	}
+	if body.at(0).says("leave") && body.at(1).kind == code && body.at(2).says("to") && others(body[3:]) {
+		return body[1:2]
+	}
+	return nil
+}
+
 // leftToPeople reads "a human does the pushing", "leave commits to me" and "pushing is done by maintainers".
 func leftToPeople(body span) span {
 	body = body.skip(adverbs, determiners)
-	if body.at(0).kind == code && body.at(1).is(copulas) && body.has(reserved) && body.has(people) {
-		return body[:1]
-	}
 	if !body.has(gitWork) {
 		return nil
 	}
@@ -114,6 +139,9 @@ func leftToPeople(body span) span {
 		}
 		return nil
 	}
+	if passive := body[:who].skip(anyWork); len(passive) == 3 && passive[0].is(copulas) && passive[1].is(gitWork) && passive[2].says("by") {
+		return passive[1:2]
+	}
 	link := body[:who].skip(leaving, determiners)
 	work := len(link) - len(link.skip(gitWork, conjunctions))
 	if work > 0 && link[work:].only(copulas, modals, adverbs, takingOn, prepositions, determiners) && (body[0].is(leaving) || link.has(copulas)) {
@@ -125,5 +153,7 @@ func leftToPeople(body span) span {
 var (
 	reserved  = words("reserved")
 	obliging  = words("must should shall")
+	machinery = nouns("ci pipeline generator bot automation")
+	replacing = verbs("replace swap")
 	reviewing = verbs("review")
 )

@@ -39,6 +39,9 @@ func (r *rule) occasion(c *clause, required []command) (globs []string, ok bool)
 		return routine([]span{c.object[i:]})
 	}
 	checks := slices.ContainsFunc(required, command.checks)
+	if c.earlier.at(len(c.earlier)-1).says("?") && c.earlier.at(0).is(changing) && len(filesIn(c.earlier)) > 0 { // "Changed X? Run Y"
+		return filesIn(c.earlier), true
+	}
 	if when := occasionIn(c.earlier); len(when) > 0 && (c.does(verifying) || c.body.has(passing)) {
 		return routine([]span{when})
 	}
@@ -110,7 +113,7 @@ func (r *rule) insistsOn(c *clause) bool {
 	case c.body.has(insisting):
 		return c.body.has(passing) || runs || (c.body.has(verifying) || c.verbs.says("follow") && c.object.says("by")) && c.object.has(deeds) || c.all.has(faults) && (c.all.has(denials) || c.all.says("resolved")) || c.body.says("formatted")
 	case c.body.has(passing):
-		return c.body.has(ensuring) || c.body.has(modals)
+		return c.body.has(ensuring) || c.body.has(modals) || c.verbs.says("keep") && c.object.at(0).kind == code
 	}
 	// "Run X and fix what it finds"
 	return runs && slices.ContainsFunc(r.clauses, func(next *clause) bool {

@@ -65,6 +65,15 @@ func readForbiddenPath(r *rule, c *clause) Reading {
 	return reading(data.PathForbidden, p, unless)
 }
 
+// readGenerated reads "X is generated; edit its source instead".
+func readGenerated(r *rule, c *clause) Reading {
+	told := c.earlier
+	if c.banned || !c.body.says("instead") || !commands(c.body) || len(told) < 3 || globAt(told, 0) == "" || !told[1].is(copulas) || !told[2].is(generated) {
+		return Reading{}
+	}
+	return reading(data.PathForbidden, data.CheckerParams{Globs: pathsIn(told[:1]), AllowVia: r.generators()}, "")
+}
+
 // kindsOfFile reads "SQL or PO files", which names files by their extension.
 func kindsOfFile(object span) (globs []string) {
 	kinds, rest := object.skip(determiners).cut(fileNouns)
@@ -105,7 +114,7 @@ func protectedIn(object span, edits, old bool) (globs []string, pointsBack bool)
 		case t.says("that") && len(globs) > 0 && object.at(i+1).is(copulas):
 			return nil, false
 		case t.says("to") && len(globs) > 0, t.says("for"):
-			if !object[i:].only(prepositions, determiners, wholeProject, anyWork, punctuation, adverbs) {
+			if !object[i:].only(prepositions, determiners, wholeProject, anyWork, punctuation, adverbs, addressees) {
 				return nil, false
 			}
 		case t.is(conjunctions), t.is(examples), t.is(punctuation):

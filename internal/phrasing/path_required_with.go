@@ -39,7 +39,7 @@ func readCompanion(r *rule, c *clause) Reading {
 
 func companions(r *rule, c *clause) (when, require []string) {
 	if c.banned { // "Never change X without updating Y"
-		if c.does(changing) && !c.exception.at(0).says("except") && c.exception.has(updating) && !c.exception.has(permission) {
+		if c.does(changing) && !c.exception.at(0).says("except") && (c.exception.has(updating) || c.exception.has(entries)) && !c.exception.has(permission) {
 			return trigger(c.object), companionsIn(c.exception)
 		}
 		return nil, nil
@@ -55,6 +55,12 @@ func companions(r *rule, c *clause) (when, require []string) {
 	}
 	if head, tail := c.body.cut(needing); tail.has(updating) && len(c.conditions) == 1 && c.conditions[0].has(changing) && len(companionsIn(head)) > 0 { // "Y needs updating too"
 		return trigger(c.conditions[0][1:]), companionsIn(head)
+	}
+	if head, tail := c.body.cut(needing); tail.at(0).low == "required" && tail.has(deeds) && len(companionsIn(head)) > 0 { // "Y is required for any change to X"
+		return trigger(tail[1:]), companionsIn(head)
+	}
+	if head, tail := c.body.cut(copulas); head.has(deeds) && tail.at(1).is(updating) && tail.at(2).is(places) && len(pathsIn(head)) > 0 { // "Changes to X are recorded in Y"
+		return trigger(head), companionsIn(tail)
 	}
 	if head, tail := c.body.cut(obliges); len(tail) > 0 && (head.has(changing) || head.has(everyChange)) { // "Changes to X require Y"
 		return trigger(head), companionsIn(tail)

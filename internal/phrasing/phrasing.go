@@ -53,6 +53,7 @@ var readers = []reader{
 	}},
 	{readRequiredCommands, (*rule).mentionsCommand},
 	{single(readForbiddenPath), (*rule).bans},
+	{single(readGenerated), mentions(generated)},
 	{single(readForbiddenContent), (*rule).bans},
 }
 
@@ -132,7 +133,7 @@ var (
 	cues = anyOf(actions, irregular, deeds, omitting, negations, denials, contrasts, verdicts, protections, permission, gitWork, binding,
 		conditions, exceptions, modals, insisting, ensuring, managers.vocabulary, casings.vocabulary, naming, nameNouns, commitNouns,
 		attribution, replies, headerNouns, opening, topOfFile, obliges, inSync, changelogs, changesets, onlyWords, leaving, stdlib,
-		namedFiles, dependencies, favouring, passing, reserved, ending, changing)
+		namedFiles, dependencies, favouring, passing, reserved, ending, changing, replacing, generated, unsaved, updating)
 	nearCues = anyOf(conditions, insisting, commitNouns, namedFiles, gates)
 )
 
