@@ -38,7 +38,7 @@ resumable, 130 interrupted.`,
 		{"Get results:", []*cobra.Command{runCommand(), reportCommand(), exportCommand()}},
 		{"Work with a repository's rules:", []*cobra.Command{extractCommand(), initCommand(), lintCommand()}},
 		{"Make a study:", []*cobra.Command{newCommand(), importCommand(), surveyCommand()}},
-		{"Hold a study to its plan:", []*cobra.Command{registerCommand(), deviateCommand()}},
+		{"Hold a study to its plan:", []*cobra.Command{planCommand(), registerCommand(), deviateCommand()}},
 		{"Score runs:", []*cobra.Command{rescoreCommand(), auditCommand(), showCommand(), checkCommand()}},
 		{"Look after a study:", []*cobra.Command{statusCommand(), verifyCommand(), gcCommand()}},
 	} {
