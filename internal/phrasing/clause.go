@@ -230,6 +230,8 @@ func (sp *splitter) ban(i int, sofar span) {
 func (sp *splitter) seeColon(i int, sofar, rest span) {
 	const longestLabel = 5
 	switch {
+	case sp.open.banned && !rest.hasLiteral() && (rest.at(0).is(addressees) || rest.skip(determiners).at(0).is(people)) && len(rest) > 2 && !rest.has(conjunctions):
+		sp.turn(i, inReason)
 	case sp.open.banned:
 		if commands(rest) && !sofar.only(actions, adverbs, punctuation) {
 			sp.turn(i, inClause)

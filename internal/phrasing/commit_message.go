@@ -21,6 +21,7 @@ var (
 	tickets     = nouns("ticket issue jira")
 	referring   = verbs("reference include mention contain cite prefix start begin end")
 	trailers    = nouns("trailer footer line")
+	capitals    = words("capital capitalize capitalized capitalise capitalised")
 	oneLine     = words("single+line one+line")
 	fullStop    = nouns("period full+stop dot")
 	showing     = verbs("format form pattern look like style follow")
@@ -87,6 +88,9 @@ func messageDemands(c *clause) []string {
 	}
 	if !c.banned && s.has(oneLine) && !c.all.says("subject") && !c.all.says("summary") {
 		demands = append(demands, `(?=[^\n]*\s*\Z)`)
+	}
+	if first := s.has(opening) || s.says("first") || s.has(subjects); !c.banned && first && s.has(capitals) && !s.hasLiteral() && !c.all.has(convention) {
+		demands = append(demands, `(?![a-z]+(\s|$))`)
 	}
 	if !c.banned && s.has(multiLine) && s.has(insisting) {
 		demands = append(demands, `(?=[^\n]*\n\s*\S)`)

@@ -75,7 +75,7 @@ var (
 	ambiguous      = words("any console require print expect panic unsafe var let try else")
 	constructNouns = nouns(`statement call type keyword comment function method macro block directive annotation clause fixture module declaration cast assertion syntax character usage operator debugging debug logging indentation attribute
 		marker element tag helper api decorator import expression loop pragma suppression library package`)
-	shipped      = words("production library non-test application app runtime committed shipped new final")
+	shipped      = words("production library non-test application app runtime committed submitted finished checked+in shipped new final")
 	looseImports = nouns("relative+path")
 	testWords    = nouns("test spec")
 	anyText      = nouns(`special comment doc documentation message output log string prose text copy error handling sql debugging formatting variable export import content

@@ -1,10 +1,14 @@
 package phrasing
 
-import "github.com/heed/heed/data"
+import (
+	"slices"
+
+	"github.com/heed/heed/data"
+)
 
 var (
 	dependencies = nouns("dependency dep package library lib crate gem devdependency module")
-	acquiring    = verbs("add introduce install pull bring use import rely take vendor grow")
+	acquiring    = verbs("add introduce install pull bring use import rely take vendor grow expand")
 	// anyDependency are the words that leave a ban on dependencies whole.
 	anyDependency = words(`new additional extra more further external third+party 3rd+party runtime production prod dev development npm pip
 		pypi python go rust cargo node other outside core`)
@@ -35,6 +39,9 @@ func readDependency(r *rule, c *clause) Reading {
 
 func bansDependencies(c *clause) bool {
 	if !c.banned {
+		if c.verbs.says("use") && c.object.at(0).says("what") && c.object.says("already") && slices.ContainsFunc(c.object, isManifest) {
+			return true
+		}
 		if _, means := c.body.cut(makers); means.has(dependencies) && means.says("already") && (commands(c.body) || c.body[0].says("solve")) {
 			return true
 		}

@@ -108,13 +108,18 @@ func addressesUser(c *clause) bool {
 	whole := object.only(determiners, wholeProject, replies, adverbs)
 	switch {
 	case verb.at(0).is(telling):
-		return c.banned && !s.says("comment") && verb[1:].skip(determiners, people, makers, recaps).at(0).kind == quote
+		if !c.banned {
+			return verb[1:].skip(makers, determiners, recaps, adverbs).at(0).literal() && slices.ContainsFunc(c.conditions, whenDone)
+		}
+		return !s.says("comment") && verb[1:].skip(determiners, people, makers, recaps).at(0).kind == quote
 	case verb.at(0).is(ending) && whole:
 		return with.has(recaps) || with.has(parts)
 	case verb.at(0).is(opening) && whole:
 		return c.banned && with.at(1).kind == quote
 	}
-	return verb.at(0).is(giving) && verb.has(recaps) && slices.ContainsFunc(c.conditions, func(when span) bool {
-		return when.has(finishing) && !when.has(gitWork) && !when[0].says("before")
-	})
+	return verb.at(0).is(giving) && verb.has(recaps) && slices.ContainsFunc(c.conditions, whenDone)
+}
+
+func whenDone(when span) bool {
+	return when.has(finishing) && !when.has(gitWork) && !when[0].says("before")
 }

@@ -11,7 +11,7 @@ var (
 	committing = verbs("commit auto+commit")
 	pushing    = verbs("push auto+push")
 	// anyWork are the objects that leave a ban on committing or pushing whole.
-	anyWork = nouns(`change code anything work commit remote origin upstream github gitlab git repo repository branch file edit
+	anyWork = nouns(`change code anything everything fork work commit remote origin upstream github gitlab git repo repository branch file edit
 		behalf user myself themselves pr pull+request tag stage version+control history made local session task
 		environment machine sandbox`)
 	unsaved = words("uncommitted unstaged")
@@ -54,7 +54,7 @@ func readGitBan(r *rule, c *clause, t data.CheckerType, verb vocabulary, sub str
 	object = slices.DeleteFunc(slices.Clone(object), func(t token) bool {
 		return t.kind == code && set("origin upstream").has(t.text) || t.says("them") && (c.earlier.at(0).is(gitWork) || c.earlier.has(deeds) || c.all.has(changes))
 	})
-	if !object.only(anyWork, determiners, prepositions, adverbs, conjunctions, punctuation, addressees, gitWork, people, modals, lightVerb) ||
+	if !object.only(anyWork, determiners, prepositions, adverbs, conjunctions, punctuation, addressees, gitWork, people, modals, lightVerb, examples) ||
 		object.says("that") || object.says("these") || object.says("file") && !object.says("any") {
 		return Reading{}
 	}

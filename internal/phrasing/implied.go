@@ -15,7 +15,7 @@ var (
 )
 
 // impliedCues are the words without which a clause implies no ban.
-var impliedCues = anyOf(verdicts, protections, asIs, permission, onlyWords, clearing, gitWork, people, machinery, replacing)
+var impliedCues = anyOf(verdicts, protections, asIs, permission, onlyWords, clearing, gitWork, people, machinery, replacing, outOf)
 
 // impliedBan finds the bans that have no negation. It marks the clause, and
 // returns what the ban is on, as "never" would be followed by it.
@@ -26,6 +26,10 @@ func (c *clause) impliedBan(body span) span {
 	if i := body.index(verdicts); i > 0 {
 		c.banned = true
 		return withoutPredicate(body, i)
+	}
+	if kept, place := body.skip(adverbs).cut(outOf); len(kept) > 1 && len(place) > 1 && kept[0].is(leaving) {
+		c.banned = true // "keep X out of Y"
+		return slices.Concat(tokenise("include"), kept[1:], tokenise("in"), place[1:])
 	}
 	if rest := c.protected(body); rest != nil {
 		c.banned, c.protects = true, true
@@ -121,7 +125,7 @@ func leftToOthers(body span) span {
 
 // leftToPeople reads "a human does the pushing", "leave commits to me" and "pushing is done by maintainers".
 func leftToPeople(body span) span {
-	body = body.skip(adverbs, determiners)
+	body = body.skip(adverbs, determiners, deedWords)
 	if !body.has(gitWork) {
 		return nil
 	}
@@ -144,7 +148,7 @@ func leftToPeople(body span) span {
 	}
 	link := body[:who].skip(leaving, determiners)
 	work := len(link) - len(link.skip(gitWork, conjunctions))
-	if work > 0 && link[work:].only(copulas, modals, adverbs, takingOn, prepositions, determiners) && (body[0].is(leaving) || link.has(copulas)) {
+	if work > 0 && link[work:].only(copulas, modals, adverbs, takingOn, prepositions, determiners, wholeProject) && (body[0].is(leaving) || link.has(copulas)) {
 		return link[:work]
 	}
 	return nil
@@ -154,6 +158,7 @@ var (
 	reserved  = words("reserved")
 	obliging  = words("must should shall")
 	machinery = nouns("ci pipeline generator bot automation")
+	outOf     = words("out+of")
 	replacing = verbs("replace swap")
 	reviewing = verbs("review")
 )

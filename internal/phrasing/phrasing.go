@@ -47,7 +47,7 @@ var readers = []reader{
 	{single(readFileNaming), (*rule).mentionsNames},
 	{single(readCompanion), mentions(updating, obliges, inSync, changing)},
 	{single(readHeader), mentions(sourceNouns, headerNouns)},
-	{single(readDependency), mentions(dependencies, stdlib, freeOf, entries)},
+	{single(readDependency), mentions(dependencies, stdlib, freeOf, entries, existing)},
 	{single(readForbiddenCommand), func(r *rule) bool {
 		return r.bans() || r.own.has(managers.vocabulary) || strings.Contains(r.Text, " run`")
 	}},
@@ -133,7 +133,7 @@ var (
 	cues = anyOf(actions, irregular, deeds, omitting, negations, denials, contrasts, verdicts, protections, permission, gitWork, binding,
 		conditions, exceptions, modals, insisting, ensuring, managers.vocabulary, casings.vocabulary, naming, nameNouns, commitNouns,
 		attribution, replies, headerNouns, opening, topOfFile, obliges, inSync, changelogs, changesets, onlyWords, leaving, stdlib,
-		namedFiles, dependencies, favouring, passing, reserved, ending, changing, replacing, generated, unsaved, updating)
+		namedFiles, dependencies, favouring, passing, reserved, ending, changing, replacing, outOf, generated, unsaved, updating)
 	nearCues = anyOf(conditions, insisting, commitNouns, namedFiles, gates)
 )
 
