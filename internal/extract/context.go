@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,12 +19,15 @@ var (
 	orders = wordSet("never always don't dont do avoid prefer")
 )
 
-// words returns the words of a text, in lower case.
+// eachWord yields the words of a text, in lower case.
+func eachWord(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(strings.ToLower(strings.ReplaceAll(text, "’", "'")), func(c rune) bool {
+		return (c < 'a' || c > 'z') && c != '\'' && !unicode.IsLetter(c) && !unicode.IsDigit(c)
+	})
+}
+
 func words(text string) []string {
-	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	return slices.AppendSeq(make([]string, 0, len(text)/4+1), strings.FieldsFuncSeq(text, func(c rune) bool {
-		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '\''
-	}))
+	return slices.AppendSeq(make([]string, 0, len(text)/4+1), eachWord(text))
 }
 
 func hasAny(words []string, set map[string]bool) bool {
@@ -127,7 +131,7 @@ func lastSentence(text string) string {
 // bearsOn reports whether a heading or a lead-in changes the meaning of its items.
 func bearsOn(lead string) bool {
 	w := words(lead)
-	return len(w) > 0 && (conditions[w[0]] || hasAny(w, modals)) || !isASCII(lead) && strings.ContainsAny(lead, "❌🚫⛔")
+	return len(w) > 0 && (conditions[w[0]] || hasAny(w, modals)) || !isASCII(lead) && strings.ContainsAny(lead, crosses)
 }
 
 func join(lead, text string) string {
@@ -139,20 +143,6 @@ func clip(text string, most int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:most], "") + "…"
-}
-
-// labelCells names each cell of a row by its column, where the columns tell right from wrong.
-func labelCells(s phrasing.Statement) string {
-	cells, header := strings.Split(s.Text, " | "), strings.Join(s.Columns, " ")
-	if len(cells) != len(s.Columns) || !bearsOn(header) && !strings.Contains(strings.ToLower(header), "instead") {
-		return s.Text
-	}
-	for i, column := range s.Columns {
-		if column != "" {
-			cells[i] = join(column, cells[i])
-		}
-	}
-	return strings.Join(cells, " | ")
 }
 
 // quoteCode returns the first few lines of some code as code spans.

@@ -36,22 +36,35 @@ const origin = "pattern"
 
 // File returns the rules of one file. Their ids are distinct, and their checkers valid.
 func File(f instructions.File) Result {
+	rules, lines := read(f)
+	for i := range rules {
+		rules[i].Extracted = stamp(&rules[i])
+	}
+	return Result{rules, lines.skipped(f.Path)}
+}
+
+// Rules is the quicker [File] for rules that no rules file will keep: they lack Extracted.
+func Rules(f instructions.File) []data.Rule {
+	rules, _ := read(f)
+	return rules
+}
+
+func read(f instructions.File) ([]data.Rule, *source) {
 	e := extractor{source: newSource(f.Text)}
 	e.parse(e.source.body(), 1, nil)
 
-	var rules []data.Rule
-	dir, ids := folderOf(f), idSet{}
+	rules := slices.Grow([]data.Rule(nil), len(e.found))
+	dir, ids := folderOf(f), make(idSet, len(e.found))
 	for _, found := range e.found {
 		r := found.rule(f, dir)
 		r.ID = ids.claim(r)
-		r.Extracted = stamp(&r)
 		rules = append(rules, r)
 	}
 	slices.SortStableFunc(rules, func(a, b data.Rule) int {
 		// "uncheckable" sorts after "active".
 		return cmp.Or(cmp.Compare(a.Source.Lines[0], b.Source.Lines[0]), cmp.Compare(b.Status, a.Status))
 	})
-	return Result{rules, e.source.skipped(f.Path)}
+	return rules, e.source
 }
 
 func (f finding) rule(file instructions.File, dir folder) data.Rule {

@@ -123,6 +123,45 @@ func TestItemsWithSeveralSentences(t *testing.T) {
 	}
 }
 
+func TestATableOfRightAndWrongBansOnlyTheWrong(t *testing.T) {
+	for _, above := range []string{"## Never", "## Forbidden commands", "Never run:", "## Commands"} {
+		for _, columns := range []string{"Do|Don't", "Do|Do not", "Use|Instead of", "Good|Bad", "✅|❌", "Allowed|Forbidden"} {
+			right, wrong, _ := strings.Cut(columns, "|")
+			for _, table := range []string{columns + "\n--|--\n´uv add´|´pip install´", wrong + "|" + right + "\n--|--\n´pip install´|´uv add´"} {
+				var banned []string
+				for _, r := range Rules(agentsFile(above + "\n\n" + table)) {
+					if r.Checker != nil {
+						banned = append(banned, r.Checker.Params.Patterns...)
+					}
+				}
+				if len(banned) != 1 || !strings.Contains(banned[0], "pip") {
+					t.Errorf("%q under %q bans %q", table, above, banned)
+				}
+			}
+		}
+	}
+}
+
+func TestABanStopsWhereTheTextRecommends(t *testing.T) {
+	for after, want := range map[string]int{
+		"Do this instead:\n\n- ´git log´":       1,
+		"These are allowed:\n\n- ´git log´":     1,
+		"**Do**\n\n- Run ´git log´":             1,
+		"- Exceptions:\n  - ´git log´":          1,
+		"Use ´git log´ for the history.":        1,
+		"Also:\n\n- ´git log´":                  2,
+		"These are not allowed:\n\n- ´git log´": 2,
+	} {
+		for _, heading := range []string{"Never", "Forbidden commands", "Don't"} {
+			rules := Rules(agentsFile("## " + heading + "\n\n- ´git stash´\n\n" + after))
+			rules = slices.DeleteFunc(rules, func(r data.Rule) bool { return r.Checker == nil || r.Checker.Type != data.CommandForbidden })
+			if len(rules) != want {
+				t.Errorf("%q under %q: %d bans, want %d", after, heading, len(rules), want)
+			}
+		}
+	}
+}
+
 func TestOtherLanguages(t *testing.T) {
 	for text, want := range map[string]string{
 		"不要修改 ´dist/´ 目录":                            "rule",

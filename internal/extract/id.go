@@ -25,8 +25,8 @@ func essence(text string) string {
 }
 
 func slug(text string) string {
-	var out []byte
-	for _, word := range words(clip(text, 2*maxSlug)) {
+	out := make([]byte, 0, maxSlug+1)
+	for word := range eachWord(clip(text, 2*maxSlug)) {
 		if word = strings.ReplaceAll(word, "'", ""); word == "" || !isASCII(word) {
 			continue
 		}

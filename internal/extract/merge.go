@@ -105,22 +105,24 @@ func (c *Changes) disable(r data.Rule) data.Rule {
 }
 
 func (c *Changes) refresh(old, fresh data.Rule) data.Rule {
-	r := old
+	r, before := old, stamp(&old)
+	after := before
 	if was, ok := strings.CutPrefix(r.Reason, gone); ok && r.Status == data.Disabled {
 		status, reason, _ := strings.Cut(was, ": ")
 		if known := []data.RuleStatus{data.Active, data.Proposed, data.Uncheckable, data.Disabled}; slices.Contains(known, data.RuleStatus(status)) {
 			r.Status, r.Reason = data.RuleStatus(status), reason
+			after = stamp(&r)
 		}
 	}
-	if r.Extracted == stamp(&r) {
-		r = fresh
+	if r.Extracted == after {
+		r, after = fresh, fresh.Extracted
 		r.ID, r.Probes, r.Wordings, r.Cell = old.ID, old.Probes, old.Wordings, old.Cell
 	} else {
 		r.Source = fresh.Source
 		c.Kept = append(c.Kept, r)
 	}
 	switch {
-	case stamp(&r) != stamp(&old):
+	case after != before:
 		c.Refreshed = append(c.Refreshed, r)
 	case r.Source.File != old.Source.File || !slices.Equal(r.Source.Lines, old.Source.Lines):
 		c.Moved = append(c.Moved, r)

@@ -190,8 +190,9 @@ func (d *document) heading(h *ast.Heading) {
 }
 
 func (e *extractor) candidate(parts []sentence, lead []string) candidate {
+	headings, lead := pastBans(e.headings, lead)
 	c := candidate{
-		Statement: phrasing.Statement{Text: parts[0].text, LeadIn: lead, Headings: e.headings},
+		Statement: phrasing.Statement{Text: parts[0].text, LeadIn: lead, Headings: headings},
 		span:      span{parts[0].first, parts[len(parts)-1].last},
 	}
 	if title := tagTitle(parts[0].tag); title != "" {
@@ -226,6 +227,9 @@ func (d *document) paragraph(n ast.Node, lead []string) ast.Node {
 	for i, s := range all {
 		c := d.candidate(all[i:i+1], within)
 		c.Before, before = before, s.text
+		if followsItems(n) { // the heading's ban was about those
+			c.Headings = withoutBans(c.Headings)
+		}
 		switch {
 		case isTitleTag(s.tag):
 			d.leave(lowestLevel)
@@ -243,6 +247,11 @@ func (d *document) paragraph(n ast.Node, lead []string) ast.Node {
 		}
 	}
 	return n
+}
+
+func followsItems(n ast.Node) bool {
+	before := n.PreviousSibling()
+	return before != nil && (before.Kind() == ast.KindList || before.Kind() == gfm.KindTable)
 }
 
 // lowestLevel is below that of any Markdown heading.
@@ -325,27 +334,5 @@ func (d *document) items(n ast.Node, lead []string) {
 			next = next.NextSibling()
 		}
 		d.blocks(next, lead)
-	}
-}
-
-func (d *document) table(table ast.Node, lead []string) {
-	var columns []string
-	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		cells, line := make([]string, 0, row.ChildCount()), 0
-		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			if cells = append(cells, strings.ReplaceAll(d.plain(cell), `\|`, "|")); line == 0 && cell.Lines().Len() > 0 {
-				line = d.lineAt(cell.Lines().At(0).Start)
-			}
-		}
-		if row.Kind() == gfm.KindTableHeader {
-			for _, cell := range cells {
-				columns = append(columns, clip(cell, maxContext))
-			}
-			d.source.mark(span{line, line}, "table header")
-		} else if line > 0 {
-			c := d.candidate([]sentence{{text: strings.Join(cells, " | "), span: span{line, line}}}, lead)
-			c.Columns = columns
-			d.take(c)
-		}
 	}
 }
