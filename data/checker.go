@@ -28,6 +28,12 @@ func CheckerTypes() []CheckerType {
 	}
 }
 
+// AtStop reports whether no single action can break a rule of this type, so
+// that a hook can enforce it only when the agent stops or commits.
+func (t CheckerType) AtStop() bool {
+	return t == CommandRequired || t == PathRequiredWith || t == FinalMessage
+}
+
 // A Checker decides a rule.
 type Checker struct {
 	Type   CheckerType   `yaml:"type"`

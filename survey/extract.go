@@ -9,16 +9,12 @@ import (
 	"github.com/heed/heed/internal/instructions"
 )
 
-// atStop are the types of rule that no single action breaks, so a hook can
-// enforce them only when the agent stops or commits.
-var atStop = []data.CheckerType{data.CommandRequired, data.PathRequiredWith, data.FinalMessage}
-
 // Extract returns a crawled file's counts and its rules.
 func Extract(f data.CrawledFile) (data.SurveyedFile, []data.SurveyedRule) {
-	found := extract.File(instructions.File{
+	found := extract.Rules(instructions.File{
 		Path: f.Path, Text: f.Text, Body: f.Body, Bytes: f.Bytes,
 		Kind: instructions.Kind(f.Kind), Scope: f.Scope, Activation: instructions.Activation(f.Activation),
-	}).Rules
+	})
 	counts := data.SurveyedFile{Repo: f.Repo, Path: f.Path, Commit: f.Commit, Bytes: f.Bytes, Rules: len(found)}
 	rules, byType := make([]data.SurveyedRule, len(found)), map[data.CheckerType]int{}
 	for i, r := range found {
@@ -30,7 +26,7 @@ func Extract(f data.CrawledFile) (data.SurveyedFile, []data.SurveyedRule) {
 		if r.Checker == nil || r.Status != data.Active {
 			continue
 		}
-		rule.Type, rule.PreTool = r.Checker.Type, !slices.Contains(atStop, r.Checker.Type)
+		rule.Type, rule.PreTool = r.Checker.Type, !r.Checker.Type.AtStop()
 		byType[rule.Type]++
 		counts.Checkable++
 		if rule.PreTool {

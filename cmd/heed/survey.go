@@ -61,6 +61,7 @@ was stopped resumes when the same command is run again.`,
 			Token:   cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN")),
 			Waiting: source.Note,
 		}
+		tuneCollector()
 		jobs, _ := flags.GetUint("jobs") // declared above
 		report, err := stages.Survey(cmd.Context(), *out, source, stages.Options{
 			Cache: cacheDir(), Jobs: int(min(jobs, 1<<16)), Progress: func(e pipeline.Event) { showProgress(cmd, e) },
