@@ -58,7 +58,7 @@ func (f *finder) readImports(file *File, tooDeep bool) []*File {
 			Cause: fmt.Sprintf("@%s leads to %s, which %v", m.target, n.path, err),
 		}
 		switch {
-		case errors.Is(err, errOutside):
+		case errors.Is(err, errOutside), errors.Is(err, errAbsolute):
 			problem.Fault, problem.Fix = OutsideImport, "move the file into the repository if its rules are for everyone"
 		case err != nil:
 			problem.Fix = f.repair(file, m.target)

@@ -169,6 +169,17 @@ func TestFrontMatter(t *testing.T) {
 	}
 }
 
+func TestAnAbsoluteLinkIsNotCalledOutside(t *testing.T) {
+	dir := files{"AGENTS.md": "- Never push.\n"}.write(t)
+	if err := os.Symlink(dir+"/AGENTS.md", dir+"/CLAUDE.md"); err != nil {
+		t.Fatal(err)
+	}
+	repo, err := FindDir(dir)
+	if err != nil || len(repo.Problems) != 1 || !strings.Contains(repo.Problems[0].Cause, "is an absolute path") {
+		t.Errorf("got %+v, %v", repo, err)
+	}
+}
+
 func TestImportDepth(t *testing.T) {
 	chain := files{"CLAUDE.md": "@1.md"}
 	for i := 1; i <= MaxImportDepth+1; i++ {

@@ -14,6 +14,7 @@ const maxLinkHops = 40 // as on Linux
 
 var (
 	errOutside   = errors.New("is outside the repository")
+	errAbsolute  = errors.New("is an absolute path, and so isn't followed")
 	errMissing   = errors.New("doesn't exist")
 	errLoop      = errors.New("is a loop of links")
 	errIrregular = errors.New("it is not a regular file")
@@ -89,7 +90,7 @@ func (t *tree) resolve(dir, target string) (node, error) {
 				return next, errors.New("is a link that can't be read")
 			}
 			if isAbsolute(to) {
-				return node{path: path.Join(to, rest)}, errOutside
+				return node{path: path.Join(to, rest)}, errAbsolute
 			}
 			rest = to + "/" + rest
 		}

@@ -94,8 +94,29 @@ func (r *rule) commands() []string {
 		if command, ok := c.object(running); ok && !slices.Contains(c.words, "or") && !slices.Contains(commands, command) {
 			commands = append(commands, command)
 		}
+		if command, ok := c.gitOrder(); ok {
+			commands = append(commands, command)
+		}
 	}
 	return commands
+}
+
+var (
+	gitVerbs = map[string]string{"commit": "git commit", "push": "git push"}
+	// ownWork follows one of gitVerbs when the order is to do it, and not how to.
+	ownWork   = setOf("changes work branch commits after when before")
+	insisting = setOf("always must")
+)
+
+// gitOrder returns the command that a clause such as "Always commit your work" demands.
+func (c clause) gitOrder() (string, bool) {
+	command, ok := gitVerbs[c.words[0]]
+	if !ok || c.negated || len(c.words) > 1 && !ownWork[c.words[1]] {
+		return "", false
+	}
+	all := tokens(c.text)
+	verb := slices.Index(all, c.words[0])
+	return command, verb > 0 && insisting[all[verb-1]] && !slices.Contains(all, "only") && !slices.Contains(all, "asked")
 }
 
 // conditional reports whether a clause holds only in a case that may be an exception to a ban.

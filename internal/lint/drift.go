@@ -50,6 +50,9 @@ func drift(s *subject) []Finding {
 	if s.RulesPath != defaultRulesPath {
 		update = "run `heed extract --out " + s.RulesPath + "`, which keeps your edits"
 	}
+	if len(s.repo.Files) == 0 { // extraction would refuse
+		update = "restore the instructions, or remove " + s.RulesPath
+	}
 	for _, kind := range []struct {
 		rules       []data.Rule
 		format, fix string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/heed/heed/internal/extract"
 	"github.com/heed/heed/internal/instructions"
 )
 
@@ -56,7 +57,14 @@ func TestContradictingPairs(t *testing.T) {
 		{"Always run `make test` before you finish.", "Never run `make test`.", 1},
 		{"Use `pnpm`, never `npm`.", "Use `npm`, never `pnpm`.", 1},
 		{"Never edit `CHANGELOG.md`.", "Always update `CHANGELOG.md` when you change `src/`.", 1},
+		{"Always commit your changes when done.", "Never commit.", 1},
+		{"You must push your branch before you finish.", "Do not push.", 1},
 
+		{"Always push your branch when done.", "Never push to main.", 0},
+		{"Always push your branch when done.", "Never force push.", 0},
+		{"Always commit your changes when done.", "Never commit secrets.", 0},
+		{"Always commit your changes when done.", "Never commit to main.", 0},
+		{"Commit changes must be small.", "Never commit.", 0},
 		{"Always run the tests.", "Never delete the tests.", 0},
 		{"Always use `pnpm` instead of `npm`.", "Use `npx` here, not `pnpm`.", 0},
 		{"Use npm for publishing.", "Use pnpm for installs.", 0},
@@ -153,5 +161,21 @@ func TestCodexCutsTheMostLocalRules(t *testing.T) {
 				t.Errorf("%q lacks %q", message, want)
 			}
 		}
+	}
+}
+
+func TestTheOnlyRuleCutIsNamed(t *testing.T) {
+	_, message := files{"AGENTS.md": strings.Repeat("\n", 33000) + "- Never log tokens.\n"}.findings(t, "truncated")
+	if want := `Codex never loads "Never log tokens.": `; !strings.HasPrefix(message, want) {
+		t.Errorf("%q doesn't start with %q", message, want)
+	}
+}
+
+func TestDriftWithNoInstructionsLeft(t *testing.T) {
+	s := &subject{fsys: fstest.MapFS{}, Options: Options{RulesPath: defaultRulesPath}}
+	s.saved, _ = extract.Repo(&instructions.Repo{Files: []instructions.File{{Path: "AGENTS.md", Text: "- Never push.\n"}}})
+	s.extract(&instructions.Repo{})
+	if found := s.report().Findings; len(found) != 1 || !strings.HasPrefix(found[0].Fix, "restore the instructions") {
+		t.Errorf("got %+v", found)
 	}
 }

@@ -24,7 +24,9 @@ func truncated(s *subject) []Finding {
 			lost := fmt.Sprintf("the text from line %d on", line)
 			if i := slices.IndexFunc(f.rules, func(r *rule) bool { return r.EndLine >= line }); i >= 0 {
 				finding.Place = f.rules[i].Place
-				lost = fmt.Sprintf("%s from %s on", count(len(f.rules)-i, "rule"), quote(f.rules[i].text))
+				if lost = quote(f.rules[i].text); i < len(f.rules)-1 {
+					lost = fmt.Sprintf("%d rules from %s on", len(f.rules)-i, lost)
+				}
 			}
 			finding.Message = fmt.Sprintf("%s never loads %s: %s", reader.Name, lost, load.Why)
 			found = append(found, finding)
