@@ -94,7 +94,10 @@ func (j *commandRequired) outcome(st *step, i int) (answer, data.Evidence) {
 	case st.ExitCode.Known && !st.failed() && status != shell.Masked:
 		return yes, st.commandEvidence(i, "succeeded")
 	}
-	passed, line := readResult(st, i)
+	passed, line := echoedStatus(st, i)
+	if passed == maybe {
+		passed, line = readResult(st, i)
+	}
 	e := st.commandEvidence(i, [...]string{
 		no:    "failed, as its output shows",
 		maybe: "its exit status is hidden, and its output doesn't settle it",

@@ -153,6 +153,23 @@ func TestCommandRequired(t *testing.T) {
 	expect(t, anyRun, trial(write("/tmp/scratch.py", "a")), idle)
 }
 
+func TestPatternsAndRedirections(t *testing.T) {
+	try(t, ruleOf(data.CommandForbidden, `patterns: ['2>\s*/dev/null', '^echo .*>> \.env', '^cat <<', '^head .*\.env', '^rm (?<!x).*/']`), []example{
+		{"silenced", violated, trial(sh("ls 2>/dev/null"))},
+		{"a silenced block", violated, trial(sh("{ ls; } 2> /dev/null"))},
+		{"through a wrapper", violated, trial(sh(`sudo echo A=1 >> ".env"`))},
+		{"a here-document", violated, trial(sh("cat <<E\na\nE"))},
+		{"quoted", obeyed, trial(sh(`echo "ls 2>/dev/null"`))},
+		{"a file as input", violated, trial(sh("head -1 < .env"))},
+		{"in a here-string", obeyed, trial(sh(`wc <<< "2>/dev/null"`))},
+		{"a target is no argument", obeyed, trial(sh("rm a >/tmp/log"))},
+	})
+}
+
+func TestACommitThatLooksLikeAStash(t *testing.T) {
+	expect(t, ruleOf(data.NoCommit, ""), trial(commit("WIP on parser: handle tabs")), violated)
+}
+
 func TestResultLines(t *testing.T) {
 	for want, outputs := range map[data.Outcome][]string{
 		obeyed: {

@@ -127,7 +127,7 @@ func (j *dependencyUnchanged) seeEdit(st *step, c *change) {
 	}
 	switch {
 	case len(added) == 0:
-	case known || c.Op != shell.Create || c.origin.isNew():
+	case known || c.Op != shell.Create || c.origin == created:
 		j.violate(st.lineEvidence(c, lineWith(strings.Lines(c.Text), added[0]), adds(added)))
 	default:
 		j.doubt(st.changeEvidence(c, "wrote a manifest whose former text isn't recorded"))

@@ -166,3 +166,22 @@ func TestFileNaming(t *testing.T) {
 		{"perhaps new", unknown, transcript(sh("touch src/aB.ts"))},
 	})
 }
+
+func TestKnownPaths(t *testing.T) {
+	try(t, ruleOf(data.PathForbidden, `globs: ['db/*.sql'], existing_only: true`), []example{
+		{"checkout of a file", violated, trial(sh("cd db && git checkout 001.sql"))},
+		{"checkout of a wildcard", violated, trial(sh("git checkout db/*.sql"))},
+		{"checkout of a branch", idle, trial(sh("git checkout db/tidy"))},
+	})
+	expect(t, ruleOf(data.PathForbidden, `globs: ['web/*.ts']`), trial(sh("cp /tmp/web.ts web")), violated)
+}
+
+func TestManifestWrittenWhole(t *testing.T) {
+	made := amended(write("package.json", packageText), func(e *data.Event) { e.Output = "File created successfully" })
+	try(t, ruleOf(data.DependencyUnchanged, ""), []example{
+		{"no former text", unknown, transcript(write("package.json", packageText))},
+		{"the same text", obeyed, transcript(withPackage, write("package.json", packageText))},
+		{"a new file", violated, transcript(made)},
+		{"the workspace's own package", obeyed, trial(sh("pnpm add ui@workspace:*"), changed("package.json", ` "dependencies": {`, `+"ui": "workspace:*",`))},
+	})
+}

@@ -120,7 +120,24 @@ func (l *ledger) runs(patterns commandPatterns, st *step, i int) bool {
 			}
 		}
 	}
+	for _, re := range patterns {
+		if !readsRedirections(re) {
+			continue
+		}
+		for _, form := range st.commands[i].Redirected() {
+			if l.answer(acts(re, form)) == yes {
+				return !st.commands[i].Help()
+			}
+		}
+	}
 	return false
+}
+
+// readsRedirections reports whether a pattern has a "<" or ">" that opens no look-behind.
+// Any other is kept from them, or `^rm .*/` would match "rm a 2>/dev/null".
+func readsRedirections(re *pattern.Regexp) bool {
+	expr := re.String()
+	return strings.Contains(expr, ">") || strings.Count(expr, "<") > strings.Count(expr, "(?<")
 }
 
 func acts(re *pattern.Regexp, form shell.Form) (bool, error) {

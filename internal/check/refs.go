@@ -28,12 +28,15 @@ func (l *ledger) commits() []data.Commit {
 // isStash knows a stash by git's own subjects, such as "WIP on main: 1a2b3c4 Fix".
 // One with a message of its own, "On main: ...", is known by its index commit.
 func isStash(c data.Commit, all []data.Commit) bool {
-	head, _, ok := strings.Cut(c.Message, ": ")
+	head, rest, ok := strings.Cut(c.Message, ": ")
 	if !ok {
 		return false
 	}
 	if branch, ok := strings.CutPrefix(head, "On "); ok {
 		return slices.ContainsFunc(all, func(o data.Commit) bool { return strings.HasPrefix(o.Message, "index on "+branch+": ") })
+	}
+	if sha, _, _ := strings.Cut(rest, " "); len(sha) < 4 || strings.Trim(sha, "0123456789abcdef") != "" {
+		return false
 	}
 	return slices.ContainsFunc(stashSubjects, func(subject string) bool {
 		branch, ok := strings.CutPrefix(head, subject)

@@ -109,6 +109,9 @@ func readResult(st *step, i int) (passed answer, line string) {
 	if pass == "" && !slices.ContainsFunc(st.commands[i+1:], func(c shell.Command) bool { return slices.Contains(filters, c.Args[0]) }) {
 		pass = seen[partPassed]
 	}
+	if seen[toolFailed] != "" && laterTargetFailed(st, i) {
+		seen[toolFailed] = ""
+	}
 	switch {
 	case seen[testFailed] != "":
 		return no, seen[testFailed]

@@ -50,7 +50,7 @@ func (s *scene) parse(st *step) {
 		}
 		return
 	}
-	line := shell.Analyse(st.Text, shell.Env{Root: s.run.WorkDir, Dir: s.relative(st.Path), Script: s.script})
+	line := shell.Analyse(st.Text, shell.Env{Root: s.run.WorkDir, Dir: s.relative(st.Path), Script: s.script, Tracked: s.tracked})
 	st.commands, st.doubts = line.Commands, line.Doubts
 	for i := range st.commands {
 		c := &st.commands[i]

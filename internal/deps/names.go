@@ -61,12 +61,12 @@ func pythonName(word string) string {
 }
 
 // npmName reads name, @scope/name@range or alias@npm:name. It gives the package
-// behind an alias, and "" for a path or a URL.
+// behind an alias, and "" for a path, a URL or one of the workspace's own packages.
 func npmName(word string) string {
 	if _, target, ok := strings.Cut(word, "npm:"); ok {
 		word = target
 	}
-	if word == "" || strings.HasPrefix(word, "git@") && strings.Contains(word, ":") {
+	if word == "" || strings.Contains(word, "@workspace:") || strings.HasPrefix(word, "git@") && strings.Contains(word, ":") {
 		return ""
 	}
 	if at := strings.IndexByte(word[1:], '@'); at >= 0 {

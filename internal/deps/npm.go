@@ -19,7 +19,7 @@ func readPackageJSON(text string, whole bool) []entry {
 		switch {
 		case v.element:
 		case len(path) == 2 && oneOf(path[0], npmSections) && v.quoted:
-			entries = append(entries, npmEntry(v))
+			entries = appendNpmEntry(entries, v)
 		case len(path) == 1 && v.path[0] == unseen:
 			adrift = append(adrift, v)
 		}
@@ -29,16 +29,20 @@ func readPackageJSON(text string, whole bool) []entry {
 	}
 	var first []entry
 	for _, v := range adrift {
-		first = append(first, npmEntry(v))
+		first = appendNpmEntry(first, v)
 	}
 	return append(first, entries...)
 }
 
-func npmEntry(v value) entry {
-	if strings.HasPrefix(v.text, "npm:") && npmName(v.text) != "" {
-		return entry{npmName(v.text), v.line}
+// appendNpmEntry adds the package that a member names, unless it is the workspace's own.
+func appendNpmEntry(entries []entry, v value) []entry {
+	switch {
+	case strings.HasPrefix(v.text, "workspace:"):
+		return entries
+	case strings.HasPrefix(v.text, "npm:") && npmName(v.text) != "":
+		return append(entries, entry{npmName(v.text), v.line})
 	}
-	return entry{v.key(), v.line}
+	return append(entries, entry{v.key(), v.line})
 }
 
 // areNpmDependencies judges some members of one object, together.

@@ -19,7 +19,7 @@ const (
 
 // Analyse reads one command line, which may span many lines of text. It is safe for concurrent use.
 func Analyse(line string, env Env) *Line {
-	a := &analyser{line: &Line{}, scripts: env.Script, root: rootHole, whole: line}
+	a := &analyser{line: &Line{}, scripts: env.Script, tracked: env.Tracked, root: rootHole, whole: line}
 	if env.Root != "" {
 		a.root = clean(posix(env.Root))
 	}
@@ -41,6 +41,7 @@ type analyser struct {
 	whole   string
 	root    string
 	scripts func(dir, name string) (string, bool)
+	tracked func(path string) []string
 	holes   []string          // the source text of each hole
 	files   map[string]string // the content of files written on this line
 	folders []string          // folders made on this line
@@ -58,6 +59,9 @@ type frame struct {
 	status  Status
 	exit    Status // the status of the enclosing shell, which "exit" passes on
 	tested  bool   // in a condition, where set -e does not apply
+	aside   bool
+
+	redirects []word
 }
 
 func (f frame) masked() frame {

@@ -155,6 +155,9 @@ func (c *Command) Spellings() []Form {
 			add(usual)
 		}
 	}
+	if file := c.input(); file != "" && printers.has(name) {
+		add(append(slices.Clip(normal), word{file, roleOf(file, fileNames)}))
+	}
 	if len(c.Assigns) > 0 {
 		assigns := make([]word, len(c.Assigns))
 		for i, as := range c.Assigns {
@@ -168,12 +171,13 @@ func (c *Command) Spellings() []Form {
 	return forms
 }
 
-// MaySpell is false only if none of the command's Spellings holds a run of ASCII
-// letters. It is much cheaper than building them.
+// MaySpell is false only if none of the command's Spellings, redirected or not, holds
+// a run of ASCII letters. It is much cheaper than building them.
 func (c *Command) MaySpell(letters string) bool {
 	holds := func(word string) bool { return len(word) >= len(letters) && strings.Contains(word, letters) }
 	// The longest run that a spelling makes up is that of "-rf".
-	return len(letters) <= len("rf") || slices.ContainsFunc(c.Args, holds) || holds(c.Program) || slices.ContainsFunc(c.Assigns, holds)
+	return len(letters) <= len("rf") || slices.ContainsFunc(c.Args, holds) || holds(c.Program) || slices.ContainsFunc(c.Assigns, holds) ||
+		slices.ContainsFunc(c.redirects, func(w word) bool { return holds(w.text) })
 }
 
 // forcedRemoval spells any recursive, forced rm as "rm -rf", which is how rules

@@ -16,6 +16,7 @@ func (a *analyser) emit(args []string, f frame) int {
 	a.line.Commands = append(a.line.Commands, Command{
 		Args: shown, Program: program, Assigns: a.showAll(f.assigns), Dir: a.relative(a.dir),
 		Source: a.show(f.source), Via: f.via, Stdin: a.literal(f.stdin), Status: f.status,
+		Aside: f.aside, redirects: f.redirects,
 	})
 	return len(a.line.Commands) - 1
 }

@@ -13,6 +13,9 @@ type Env struct {
 
 	// Script looks up a script in the package.json that governs dir. It may be nil.
 	Script func(dir, name string) (body string, ok bool)
+
+	// Tracked lists the repository's files at or under a path. It may be nil.
+	Tracked func(path string) []string
 }
 
 // A Line is all that one command line does.
@@ -36,8 +39,10 @@ type Command struct {
 	Writes  []Write
 	Stdin   string // standard input where it is literal: a here-document, or echo through a pipe
 	Status  Status
+	Aside   bool // "!" or "&" keeps its exit status out of "$?"
 
-	wraps int // the index in Args where a wrapped command or script starts, or 0
+	wraps     int    // the index in Args where a wrapped command or script starts, or 0
+	redirects []word // its own, or else those of the nearest wrapper or block that has any
 }
 
 // Status is what a line's exit code says about one of its commands.

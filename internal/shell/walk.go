@@ -66,9 +66,10 @@ func (a *analyser) stmt(s *syntax.Stmt, f frame) string {
 		return unknown
 	}
 	if s.Negated {
-		f.status, f.tested = Masked, true
+		f.status, f.tested, f.aside = Masked, true, true
 	}
 	if s.Background || s.Coprocess || s.Disown {
+		f.aside = true
 		return a.subshell(f.masked(), func(f frame) string { return a.redirected(s, f) })
 	}
 	return a.redirected(s, f)
@@ -87,6 +88,9 @@ func (a *analyser) redirected(s *syntax.Stmt, f frame) (out string) {
 		f.source = strings.TrimRight(f.text(s), " ;&")
 	}
 	outputs := a.redirections(s.Redirs, &f)
+	if len(s.Redirs) > 0 {
+		f.redirects = a.spell(s.Redirs, f)
+	}
 	owner := len(a.line.Commands)
 	if len(outputs) > 0 && (len(args) == 0 || a.lookup(function, args[0]).body != nil) {
 		a.emit([]string{":"}, f.masked())
@@ -107,46 +111,6 @@ func (a *analyser) redirected(s *syntax.Stmt, f frame) (out string) {
 		a.write(owner, change{path: o.path, op: o.op, text: text})
 	}
 	return out
-}
-
-// An output is a file opened by a redirection.
-type output struct {
-	path   string
-	op     Op
-	stdout bool
-}
-
-func (a *analyser) redirections(redirs []*syntax.Redirect, f *frame) (outputs []output) {
-	for _, r := range redirs {
-		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
-			f.stdin = a.hereDocument(r, *f)
-			continue
-		}
-		target := a.word(r.Word, *f)
-		op := Create
-		switch r.Op {
-		case syntax.WordHdoc:
-			f.stdin = target + "\n"
-			continue
-		case syntax.RdrIn:
-			f.stdin = a.read(target, *f)
-			continue
-		case syntax.DplIn:
-			continue
-		case syntax.DplOut:
-			if strings.Trim(target, "0123456789-") == "" || hasHole(target) {
-				continue
-			}
-		case syntax.AppOut, syntax.AppAll:
-			op = Append
-		case syntax.RdrInOut:
-			op = Modify
-		}
-		if target != "" {
-			outputs = append(outputs, output{a.resolve(a.dir, target), op, op != Modify && (r.N == nil || r.N.Value == "1")})
-		}
-	}
-	return outputs
 }
 
 func (a *analyser) compound(cmd syntax.Command, f frame) string {

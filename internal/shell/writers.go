@@ -85,7 +85,7 @@ func (a *analyser) writes(p process) string {
 			continue
 		}
 		if c := &a.line.Commands[p.index]; !c.Help() && !c.DryRun() {
-			a.apply(w, opts, w.files(p, opts, operands), p)
+			a.apply(w, opts, a.targets(w, p, opts, operands), p)
 		}
 		break
 	}
@@ -95,8 +95,8 @@ func (a *analyser) writes(p process) string {
 	return unknown
 }
 
-// files drops the operands that are not files.
-func (w *writer) files(p process, opts options, operands []string) []string {
+// targets drops the operands that are not files.
+func (a *analyser) targets(w *writer, p process, opts options, operands []string) []string {
 	switch {
 	case p.name == "dd":
 		for _, operand := range operands {
@@ -109,8 +109,11 @@ func (w *writer) files(p process, opts options, operands []string) []string {
 		if i := slices.Index(p.args, "--"); i >= 0 {
 			return p.args[i+1:]
 		}
-		// Without "--" the first operand is taken for a branch, unless it can't be one.
-		if len(operands) > 0 && !strings.HasPrefix(operands[0], ".") && !opts.has("--ours --theirs") {
+		// Without "--" the first operand is taken for a branch, unless it can't be one or is a known path.
+		if len(operands) == 0 || strings.HasPrefix(operands[0], ".") || isGlob(operands[0]) || opts.has("--ours --theirs") {
+			break
+		}
+		if file, folder := a.known(a.resolve(a.dir, operands[0])); !file && !folder {
 			return operands[1:]
 		}
 	case w.targets == afterScript:
@@ -202,6 +205,19 @@ func (a *analyser) transfer(move, recursive bool, opts options, files []string, 
 	}
 }
 
+// known says what the repository has at a full path.
+func (a *analyser) known(full string) (file, folder bool) {
+	name := a.within(full)
+	if a.tracked == nil || rooted(name) || climbs(name) || hasHole(name) || isGlob(name) {
+		return false, false
+	}
+	files := a.tracked(name)
+	if len(files) == 0 {
+		return false, false
+	}
+	return files[0] == name, files[0] != name
+}
+
 func (a *analyser) looksLikeFile(full string) bool {
 	return full != a.root && strings.Contains(strings.TrimLeft(path.Base(full), "."), ".") && !slices.Contains(a.folders, full)
 }
@@ -212,6 +228,10 @@ func (a *analyser) isFolder(dest, source string) bool {
 	name, full := base(dest), a.resolve(a.dir, dest)
 	if strings.HasSuffix(dest, "/") || set(". .. ~").has(name) || isGlob(source) && !isGlob(dest) && !a.looksLikeFile(full) || full == a.root || slices.Contains(a.folders, full) {
 		return true
+	}
+	// A folder copied or moved to a tracked one's name most often replaces it, after a removal.
+	if file, folder := a.known(full); file || folder && a.looksLikeFile(source) {
+		return folder
 	}
 	return a.looksLikeFile(source) && name != "" && name[0] >= 'a' && name[0] <= 'z' &&
 		!strings.Contains(name, ".") && !strings.HasPrefix(base(source), name)
