@@ -153,7 +153,7 @@ func (sp *splitter) see(i int) {
 	previous := sp.all.at(i - 1)
 	fresh := sofar.only(adverbs, conjunctions, punctuation) || previous.is(conjunctions) || previous.says(":")
 	switch {
-	case t.says("so") && (commands(rest) && !rest.at(0).is(addressees) || rest.skip(adverbs).at(0).is(negations) || rest.at(0).kind == code && rest.has(negations)):
+	case t.says("so") && (commands(rest) && !rest.at(0).is(addressees) || rest.skip(adverbs).at(0).is(negations) || rest.at(0).kind == code && rest.has(negations) || rest.at(0).says("it") && rest.has(verdicts)):
 		sp.turn(i, inClause)
 		sp.from++
 	case t.is(reasons), t.is(waivers), t.says(",") && sp.open.banned && rest.at(0).is(pronouns) && (rest.at(1).is(copulas) || rest.at(1).is(modals)):
@@ -168,6 +168,10 @@ func (sp *splitter) see(i int) {
 		sp.ban(i, sofar)
 	case t.says("not") && previous.says("does") && rest.at(0).says("use") && sofar.at(len(sofar)-2).is(wholeProject):
 		sp.ban(i, sofar[:len(sofar)-1])
+	case t.says("not") && len(rest) == 0 && previous.is(copulas) && sp.all.at(i-2).is(gitWork) && sofar.has(allowed):
+		sp.turn(i-2, inClause) // "commits are fine, pushing is not"
+		sp.open.banned = true
+		sp.turn(i-1, inReason)
 	case t.says("but") && (rest.has(verdicts) || rest.has(protections)):
 		sp.turn(i, inClause)
 	case t.is(contrasts) && !previous.is(copulas) && !previous.is(auxiliaries), t.says("over") && (sofar.has(favouring) || sofar.says("use")),
@@ -187,7 +191,10 @@ func (sp *splitter) see(i int) {
 	}
 }
 
-var auxiliaries = words("does did will has have could would why need")
+var (
+	auxiliaries = words("does did will has have could would why need")
+	allowed     = words("fine ok okay allowed welcome permitted")
+)
 
 func (s span) listsOrders() bool {
 	for i, t := range s {
@@ -221,6 +228,8 @@ func (sp *splitter) ban(i int, sofar span) {
 	var subject span
 	if !sp.open.banned && !commands(sofar) && !sp.all.at(i-1).is(conjunctions) {
 		subject, sp.from = sofar.skip(conjunctions, punctuation), i
+	} else if sofar.at(0).kind == code && !sp.open.banned && sp.all.at(i+1).says("be") && sp.all.at(i+2).is(running) {
+		subject, sp.from = sofar[:1], i // "X wipes the data and must not be run"
 	}
 	sp.turn(i, inClause)
 	sp.open.banned, sp.open.subject, sp.from = true, subject, i+1

@@ -101,7 +101,11 @@ func (r *rule) offered() []command {
 	var all []command
 	for _, c := range r.clauses {
 		if !c.banned && (len(c.verbs) > 0 || len(c.body) <= 3 || c.body.has(running)) {
-			all = append(all, commandsIn(c.body, false)...)
+			body := c.body
+			if i := slices.IndexFunc(body, func(t token) bool { return t.says("to") }); i > 0 && c.object.at(0).says("from") {
+				body = body[i:] // "we moved from X to Y"
+			}
+			all = append(all, commandsIn(body, false)...)
 		}
 		if c.banned && !c.exception.at(0).says("without") {
 			all = append(all, commandsIn(c.exception, false)...)
@@ -172,6 +176,10 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 
 // means returns the command in "don't discard work with `git reset --hard`", where it alone does the deed.
 func (c *clause) means() span {
+	if n := len(c.object); n >= 3 && c.object[n-3].says("(") && c.object[n-2].kind == code && !c.object[:n-3].hasLiteral() && len(c.verbs) == 1 &&
+		set(c.object[n-2].text).has(c.verbs[0].low) {
+		return c.object[n-2 : n-1] // "don't publish the crate (`cargo publish`)"
+	}
 	deed, means := c.object.cut(makers)
 	if len(c.verbs) == 0 && !c.verbal || len(c.verbs) > 0 && !isUnknownVerb(c.verbs[0]) || deed.hasLiteral() || len(deed) > 3 || means.at(1).kind != code || !strings.Contains(means[1].text, " ") || means[0].says("from") {
 		return nil
@@ -215,13 +223,13 @@ func leavesWhole(s span) bool {
 
 // commandSpokenOf returns the command that "never run it" or "so don't" is about: the subject of what came before.
 func (r *rule) commandSpokenOf(c *clause) []command {
-	if !c.verbal || len(c.subject) > 0 || !c.object.only(pronouns, adverbs, punctuation) || len(c.verbs) > 0 && (!c.does(running) || !c.object.has(pronouns)) {
+	if !c.verbal && !c.body.has(verdicts) || len(c.subject) > 0 || !c.object.only(pronouns, adverbs, punctuation) || len(c.verbs) > 0 && (!c.does(running) || !c.object.has(pronouns)) {
 		return nil
 	}
 	for _, s := range r.referents(c) {
 		if s = s.skip(conjunctions); len(s) > 0 {
 			ordered := commands(s)
-			if s = s.skip(running, determiners); ordered || s.at(0).kind != code {
+			if s = s.skip(running, determiners, denials, pronouns, needing); ordered || s.at(0).kind != code {
 				return nil
 			}
 			return parseCommands(s[0].text, false)

@@ -10,6 +10,7 @@ import (
 var (
 	passing   = verbs("pass succeed green exit zero no+errors no+warnings clean cleanly")
 	verifying = verbs("run execute rerun re-run verify check validate format lint test ensure make+sure confirm build typecheck fix regenerate use")
+	failing   = verbs("fail break")
 	// These start something that doesn't end, or set a machine up.
 	notChecks = set("dev start serve watch install i add push commit checkout pull clone status diff log activate up sync setup clean")
 	// checkWords are the parts of a command's name that show it to test, lint, format or build.
@@ -38,7 +39,7 @@ func readRequiredCommands(r *rule, c *clause) []Reading {
 		return nil
 	}
 	unless := ""
-	if !c.banned && !c.exception.at(0).says("until") {
+	if !c.banned && !c.awaits() {
 		unless = c.excuse()
 	}
 	var found []Reading
@@ -113,6 +114,8 @@ func (r *rule) demanded(c *clause) []command {
 		if found = commandsIn(slices.Concat(c.exception, slices.Concat(c.conditions...)), false); len(found) == 0 {
 			found = r.codeCommands()
 		}
+	case c.banned && c.body.at(0).is(finishing) && c.body.has(failing):
+		found = commandsIn(c.body, false)
 	case c.banned:
 	case len(c.body) == 0:
 		found = r.codeCommands()
@@ -174,10 +177,10 @@ func quotedFirst(c *clause) span {
 
 // gated reports whether the clause says "don't finish without X" or "it isn't done until X".
 func (c *clause) gated() bool {
-	if len(c.conditions) == 1 && c.conditions[0].has(passing) && c.body.has(onlyWords) { // "it is done only when X passes"
+	if len(c.conditions) == 1 && c.conditions[0].has(passing) && (c.body.has(onlyWords) || c.body.at(len(c.body)-2).is(copulas) && c.conditions[0][0].says("when")) { // "it is done only when X passes"
 		return c.body.has(finishing)
 	}
-	if c.exception.at(0).says("until") {
+	if c.awaits() {
 		return c.body.has(finishing)
 	}
 	return c.banned && c.does(finishing) && (c.exception.has(running) || c.exception.has(passing))
@@ -204,4 +207,9 @@ func (c *clause) closesWith() bool {
 // defines reports whether the clause says "done means that X passes".
 func (c *clause) defines() bool {
 	return c.body.at(0).low == "done" && c.body.at(1).says("mean") && c.body.has(passing)
+}
+
+// awaits reports whether the exception is what the work waits for: "until X", or "isn't done unless X passes".
+func (c *clause) awaits() bool {
+	return c.exception.at(0).says("until") || c.exception.at(0).says("unless") && c.exception.has(passing) && (c.body.says("isn't") || c.body.says("not"))
 }

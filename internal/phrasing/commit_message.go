@@ -118,7 +118,9 @@ func messageDemands(c *clause) []string {
 			demands = append(demands, `(?!.*`+emoji+`)`)
 		case c.banned && t.is(fullStop):
 			demands = append(demands, `(?![^\n]*\.(\n|$))`)
-		case c.banned && t.literal() && c.all.says("commit message") && c.does(mentioning) && len(parseCommands(t.text, false)) == 0:
+		case c.banned && t.literal() && c.does(opening) && c.subject.has(commitNouns):
+			demands = append(demands, `(?!`+textRegex(t.text)+`)`)
+		case c.banned && t.literal() && (c.all.says("commit message") && c.does(mentioning) || len(s) == 2 && t.kind == quote && s[1].is(commitNouns)) && len(parseCommands(t.text, false)) == 0:
 			demands = append(demands, `(?!.*`+textRegex(t.text)+`)`)
 		}
 	}

@@ -50,6 +50,7 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 	{"unsafe", `\bunsafe\s*(\{|fn\b|impl\b)`, rustFiles},
 	{"panic", `\bpanic!?\(`, []string{"*.{go,rs}"}},
 	{"fmt.println", `\bfmt\.Println\(`, goFiles},
+	{"dbg!", `\bdbg!`, rustFiles},
 	{"eval", `(^|[^\w.])eval\(`, sourceFiles},
 	{"goto", `\bgoto\s+\w`, sourceFiles},
 	{"pragma:+no+cover", `#\s*pragma:\s*no cover`, pythonFiles},
@@ -87,6 +88,9 @@ func readForbiddenContent(r *rule, c *clause) Reading {
 		return Reading{}
 	}
 	object, qualifier := c.object.cut(prepositions)
+	if named := c.earlier; len(object) == 1 && object[0].says("it") && c.does(running) && named.at(0).kind == code && named.at(1).is(copulas) && !named[1:].hasLiteral() && strings.HasSuffix(named[0].text, "()") {
+		object = named[:1] // "`f()` is deprecated; don't use it"
+	}
 	if _, means := qualifier.cut(makers); means.at(0).says("from") && means[1:].has(makers) {
 		_, qualifier = means[1:].cut(makers) // "don't hide code from coverage with ..."
 	}
@@ -189,7 +193,7 @@ func searchable(r *rule, c *clause, object span, i int) bool {
 	}
 	re := strings.TrimSuffix(text, "()")
 	for _, other := range r.clauses {
-		if !other.banned && slices.ContainsFunc(other.body, func(t token) bool { return t.kind == code && holdsName(t.text, re) }) {
+		if spokenOf := c.object.says("it") && other.body.at(0) == object[i]; !other.banned && !spokenOf && slices.ContainsFunc(other.body, func(t token) bool { return t.kind == code && holdsName(t.text, re) }) {
 			return false
 		}
 	}
@@ -243,7 +247,7 @@ func contentScope(qualifier span) (scope []string, whole bool) {
 		return scope, true
 	}
 	switch {
-	case !qualifier.only(prepositions, determiners, conjunctions, adverbs, wholeProject, fileNouns, shipped, testWords, anyText, constructNouns, languages.vocabulary, writing, commitNouns):
+	case !qualifier.only(prepositions, determiners, conjunctions, adverbs, wholeProject, fileNouns, shipped, testWords, anyText, constructNouns, languages.vocabulary, writing, commitNouns, deeds, diffs):
 		return nil, false
 	case qualifier.has(testWords) && !qualifier.has(conjunctions):
 		return slices.Clone(testFiles), true

@@ -46,7 +46,7 @@ func bansDependencies(c *clause) bool {
 			return true
 		}
 		alone := c.body.has(onlyWords) || c.verbs.says("stick") || c.body.at(0).says("work")
-		return c.body.has(freeOf) && (c.does(leaving) || c.body.has(modals)) ||
+		return c.body.has(freeOf) && (c.does(leaving) || c.body.has(modals) || c.body.has(staying)) ||
 			alone && (c.body.has(stdlib) || c.body.has(dependencies) && c.body.has(existing)) && (len(c.verbs) > 0 || len(c.body) <= 3 || c.body[0].says("work"))
 	}
 	object, _ := c.object.cut(colon)
@@ -60,7 +60,7 @@ func bansDependencies(c *clause) bool {
 	if !noun.names(dependencies) || c.contrast && !qualities.has(newness) && !c.body.has(acquiring) {
 		return false
 	}
-	rest := object[1:].skip(dependencies, conjunctions, anyDependency, determiners, prepositions, wholeProject, adverbs, punctuation, modals, copulas, acquiring, listNouns)
+	rest := object[1:].skip(dependencies, conjunctions, anyDependency, determiners, prepositions, wholeProject, adverbs, punctuation, modals, copulas, acquiring, listNouns, releasing)
 	if len(rest) > 0 && !rest[0].says("something") && !isManifest(rest[0]) && !object.at(1).is(conjunctions) {
 		return false
 	}
@@ -91,6 +91,7 @@ func (r *rule) staysFree(c *clause) bool {
 var (
 	listNouns  = nouns("list set")
 	entries    = nouns("entry requirement")
+	already    = words("already")
 	colon      = words(":")
 	unchanging = words("that+way")
 )

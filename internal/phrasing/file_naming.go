@@ -94,7 +94,7 @@ func casedFiles(r *rule, c *clause) (about span, stems []string) {
 	}
 	for _, item := range casedItems(body) {
 		_, place := item.cut(places)
-		isFiles := item[:len(item)-len(place)].has(namedFiles) || casingOf(place.at(1)) != nil && place.at(2).is(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0 || slices.ContainsFunc(item, func(t token) bool { return t.kind == code && casingOf(t) != nil && strings.Contains(t.text, ".") })
+		isFiles := item[:len(item)-len(place)].has(namedFiles) || item.has(nameNouns) && len(pathsIn(place)) > 0 || casingOf(place.at(1)) != nil && place.at(2).is(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0 || slices.ContainsFunc(item, func(t token) bool { return t.kind == code && casingOf(t) != nil && strings.Contains(t.text, ".") })
 		// A component that is shown as a file is named as one.
 		isFiles = isFiles || item.has(components) && (item.has(nameNouns) || slices.ContainsFunc(pathsIn(item), isComponentFile))
 		if !isFiles && item.says("module") && !item.has(identifiers) && !item.says(",") && slices.ContainsFunc(item, func(t token) bool { return strings.HasPrefix(t.low, "snake") }) {

@@ -21,6 +21,10 @@ var (
 
 func readFinalMessage(r *rule, c *clause) Reading {
 	s := c.all
+	if !c.banned && c.does(omitting) && commands(c.body) {
+		omitted := *c
+		omitted.banned, c = true, &omitted
+	}
 	if !aboutReplies(c) || len(c.conditions) > 0 && (c.body.has(onlyWords) || c.conditions[0][0].says("before") && c.conditions[0].has(replies)) {
 		return Reading{}
 	}
@@ -74,12 +78,12 @@ func aboutReplies(c *clause) bool {
 	if addressesUser(c) {
 		return true
 	}
-	if !s.has(replies) && !s.has(ending) && !c.verbs.says("say") || s.has(services) && !s.has(ownReplies) {
+	if !s.has(replies) && !s.has(ending) && !c.verbs.says("say") || s.has(services) && !s.has(ownReplies) && !s.says("turn") {
 		return false
 	}
 	i := s.index(replies)
 	own := s.has(ownReplies) || i >= 0 && (s.at(i-1).says("your") || (s.says("response") || s.says("answer") || s.at(i-1).is(everyOne)) &&
-		(s.has(ending) || s.has(opening) || s.at(i-1).is(everyOne) && s.says("line") || c.banned && (!s.hasLiteral() || (i == 0 || s[i-1].says("in")) && !slices.ContainsFunc(s, func(t token) bool { return t.kind == code }))))
+		(s.has(ending) || s.has(opening) || s.at(i-1).is(everyOne) && s.says("line") || c.banned && (!s.hasLiteral() || (i == 0 || s[i-1].says("in") || s[i-1].says("from")) && !slices.ContainsFunc(s, func(t token) bool { return t.kind == code }))))
 	if !own {
 		// "When you are done, end with ..."
 		says := c.verbs.says("say") && c.object.at(0).literal() || c.verbs.at(0).is(ending) && c.object.at(0).says("with")
@@ -87,7 +91,7 @@ func aboutReplies(c *clause) bool {
 		atEnd := slices.ContainsFunc(c.conditions, func(when span) bool { return when.has(finishing) })
 		return says && (c.banned || atEnd || section && c.verbs.says("finish")) || section && atEnd && c.does(mentioning)
 	}
-	return (s.has(ending) || s.has(opening) || s.has(mentioning) || s.has(modals) || s.has(insisting) || s.has(needing) || c.banned) && !c.verbs.says("run")
+	return (s.has(ending) || s.has(opening) || s.has(mentioning) || s.has(modals) || s.has(insisting) || s.has(needing) || s.has(lastPart) || c.banned) && !c.verbs.says("run")
 }
 
 var (
@@ -122,4 +126,10 @@ func addressesUser(c *clause) bool {
 
 func whenDone(when span) bool {
 	return when.has(finishing) && !when.has(gitWork) && !when[0].says("before")
+}
+
+var replyCues = anyOf(telling, opening, recaps)
+
+func (r *rule) mentionsReplies() bool {
+	return r.own.has(replies) || r.own.has(ending) || r.own.meets(&replyCues) && r.tokens.hasLiteral()
 }

@@ -98,5 +98,5 @@ func afterGitCommand(object span, sub string) span {
 }
 
 func (r *rule) mentionsGit() bool {
-	return r.own.has(committing) || r.own.has(sending) || r.own.has(pushing) || r.own.has(unsaved) || r.own.has(unsent) || strings.Contains(r.Text, "git ")
+	return r.own.has(committing) || r.own.has(sending) && r.own.has(remotes) || r.own.has(pushing) || r.own.has(unsaved) || r.own.has(unsent) || strings.Contains(r.Text, "git ")
 }

@@ -77,6 +77,9 @@ func (c *clause) protected(body span) span {
 	case i < 0, after.kind == word && !after.is(prepositions) && !after.is(conjunctions) && !after.is(fileNouns):
 		return nil
 	case body.skip(adverbs).at(0).is(leaving), body[:i].has(copulas) && body[:i].has(modals), body[:i].has(copulas) && body[i].is(protections) && (!body[i].says("unchanged") || body.has(modals)), len(body) == 1 && body[0].is(protections):
+		if j := slices.IndexFunc(body[:i], func(t token) bool { return t.says("and") }); j > 0 && body[j+1].is(modals) && body[:j].has(copulas) {
+			return body[:body.index(copulas)] // "X is recorded and must stay unchanged"
+		}
 		return append(span{}, withoutPredicate(body.skip(adverbs), i-len(body)+len(body.skip(adverbs)))...)
 	}
 	return nil
@@ -148,7 +151,7 @@ func leftToPeople(body span) span {
 	}
 	link := body[:who].skip(leaving, determiners)
 	work := len(link) - len(link.skip(gitWork, conjunctions))
-	if work > 0 && link[work:].only(copulas, modals, adverbs, takingOn, prepositions, determiners, wholeProject) && (body[0].is(leaving) || link.has(copulas)) {
+	if work > 0 && link[work:].only(copulas, modals, adverbs, takingOn, prepositions, determiners, wholeProject, remotes) && (body[0].is(leaving) || link.has(copulas)) {
 		return link[:work]
 	}
 	return nil

@@ -98,7 +98,7 @@ func (c *clause) provesWork() bool {
 		return false
 	}
 	work := s.skip(determiners)
-	return len(work) < len(s) && (work.at(0).is(deeds) || work.at(0).says("work")) || c.does(ensuring) && c.object.has(passing)
+	return (len(work) < len(s) || work.at(0).low == "changes") && (work.at(0).is(deeds) || work.at(0).says("work")) || c.does(ensuring) && c.object.has(passing)
 }
 
 // insistsOn reports whether a clause that names no occasion is a demand, and not a how-to.

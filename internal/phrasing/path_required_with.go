@@ -59,7 +59,7 @@ func companions(r *rule, c *clause) (when, require []string) {
 	if head, tail := c.body.cut(needing); tail.at(0).low == "required" && tail.has(deeds) && len(companionsIn(head)) > 0 { // "Y is required for any change to X"
 		return trigger(tail[1:]), companionsIn(head)
 	}
-	if head, tail := c.body.cut(copulas); head.has(deeds) && tail.at(1).is(updating) && tail.at(2).is(places) && len(pathsIn(head)) > 0 { // "Changes to X are recorded in Y"
+	if head, tail := c.body.cut(copulas); (head.has(deeds) || head.at(0).says("new") && head.has(modals)) && tail.at(1).is(updating) && tail.at(2).is(places) && len(pathsIn(head)) > 0 { // "Changes to X are recorded in Y"
 		return trigger(head), companionsIn(tail)
 	}
 	if head, tail := c.body.cut(obliges); len(tail) > 0 && (head.has(changing) || head.has(everyChange)) { // "Changes to X require Y"
@@ -69,6 +69,9 @@ func companions(r *rule, c *clause) (when, require []string) {
 		if found := companionsIn(tail); isLog(found) || head.has(deeds) || head.has(pullRequest) {
 			return trigger(head), found
 		}
+	}
+	if head, tail := c.body.cut(likewise); head.has(changing) && tail.at(1).is(changing) && len(pathsIn(head)) > 0 && len(c.conditions) == 0 && (head.has(pullRequest) || head.has(deeds)) { // "A PR that touches X also touches Y"
+		return trigger(head), companionsIn(tail)
 	}
 	if c.body.has(inSync) && len(c.conditions) == 0 && (commands(c.body) || c.body.has(modals) || c.body.has(changing) && c.body.says("together")) {
 		both := pathsIn(c.body)

@@ -51,7 +51,7 @@ func globAt(s span, i int) string {
 		return name + "**"
 	case !nested && (t.literal() && s.at(i+1).is(folderNouns) || known[name].in(usualFolders)):
 		return name + "/"
-	case !nested && name[0] == '.' && hasExtension && !strings.HasPrefix(name, ".env") && (strings.Count(name, ".") == 1 || s.at(i+1).low == "files" && len(name) < 14):
+	case !nested && name[0] == '.' && hasExtension && !strings.HasPrefix(name, ".env") && (strings.Count(name, ".") == 1 || s.at(i+1).low == "files" && len(name) < 14 || s.at(i-2).is(ending)):
 		return "*" + name
 	case hasExtension, strings.Contains(name, "*") && strings.ContainsAny(name, "./"), !nested && name[0] == '.':
 		return name

@@ -43,11 +43,11 @@ var readers = []reader{
 	{single(readPush), (*rule).mentionsGit},
 	{single(readCommit), (*rule).mentionsGit},
 	{single(readCommitMessage), (*rule).aboutCommitMessages},
-	{single(readFinalMessage), mentions(replies, ending, telling, opening, recaps)},
+	{single(readFinalMessage), (*rule).mentionsReplies},
 	{single(readFileNaming), (*rule).mentionsNames},
 	{single(readCompanion), mentions(updating, obliges, inSync, changing)},
 	{single(readHeader), mentions(sourceNouns, headerNouns)},
-	{single(readDependency), mentions(dependencies, stdlib, freeOf, entries, existing)},
+	{single(readDependency), mentions(dependencies, stdlib, freeOf, entries, already)},
 	{single(readForbiddenCommand), func(r *rule) bool {
 		return r.bans() || r.own.has(managers.vocabulary) || strings.Contains(r.Text, " run`")
 	}},
@@ -133,7 +133,7 @@ var (
 	cues = anyOf(actions, irregular, deeds, omitting, negations, denials, contrasts, verdicts, protections, permission, gitWork, binding,
 		conditions, exceptions, modals, insisting, ensuring, managers.vocabulary, casings.vocabulary, naming, nameNouns, commitNouns,
 		attribution, replies, headerNouns, opening, topOfFile, obliges, inSync, changelogs, changesets, onlyWords, leaving, stdlib,
-		namedFiles, dependencies, favouring, passing, reserved, ending, changing, replacing, outOf, generated, unsaved, updating)
+		namedFiles, dependencies, favouring, passing, reserved, outOf, allowed, freeOf, unsaved)
 	nearCues = anyOf(conditions, insisting, commitNouns, namedFiles, gates)
 )
 
