@@ -246,6 +246,8 @@ func (sp *splitter) seeColon(i int, sofar, rest span) {
 			sp.turn(i, inClause)
 			sp.from++
 		}
+	case commands(sofar) && !sofar.hasLiteral() && leftToPeople(rest) != nil:
+		sp.turn(i, inClause)
 	case sofar.has(verdicts) || sofar.has(protections):
 		if sofar.hasLiteral() || sofar.has(copulas) && !sofar.has(pronouns) && !sofar.says("following") && !rest.hasLiteral() {
 			sp.turn(i, inClause)

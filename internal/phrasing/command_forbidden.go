@@ -131,7 +131,7 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 	} else if len(c.verbs) > 0 && !c.does(running) && !c.does(favouring) || c.verbs.says("install") && object.has(makers) {
 		// "Don't add packages with pip" bans the tool; "don't commit with `-n`" the flag.
 		_, means := object.cut(makers)
-		if object = means; len(means) == 0 || !c.does(acquiring) && !c.does(gitWork) && !c.verbs.says("manage") {
+		if object = means; len(means) == 0 || !c.does(acquiring) && !c.does(gitWork) && !c.verbs.says("manage") && (!c.verbs.says("stage") || len(c.object) != len(means)) {
 			if object = c.object; !c.contrast && len(c.verbs) > 0 {
 				return nil, nil
 			}

@@ -201,7 +201,8 @@ func (c command) checks() bool {
 
 // closesWith reports whether the clause says "finish by running X" or "end with X".
 func (c *clause) closesWith() bool {
-	return c.does(finishing) && c.object.says("by") || c.does(ending) && c.object.says("with")
+	return c.does(finishing) && c.object.says("by") || c.does(ending) && c.object.says("with") ||
+		c.body.at(0).is(everyOne) && c.body.at(1).says("task") && c.body.at(2).is(ending)
 }
 
 // defines reports whether the clause says "done means that X passes".

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	updating = verbs(`update add document record bump regenerate append prepend note log include mirror reflect edit change write list
+	updating = verbs(`update add document record bump regenerate append prepend note log include mirror reflect edit change write list mention
 		describe commit refresh sync`)
 	changing = verbs("change edit modify modification touch update add alter remove rename create make made")
 	obliges  = verbs("require need mean accompany come+with comes+with get must+have go+with goes+with pair")
@@ -53,7 +53,7 @@ func companions(r *rule, c *clause) (when, require []string) {
 	if i := slices.IndexFunc(c.object, func(t token) bool { return t.says("with") }); i > 0 && c.does(obliges) && c.object[:i].has(deeds) { // "Pair changes to X with Y"
 		return trigger(c.object[:i]), companionsIn(c.object[i:])
 	}
-	if head, tail := c.body.cut(needing); tail.has(updating) && len(c.conditions) == 1 && c.conditions[0].has(changing) && len(companionsIn(head)) > 0 { // "Y needs updating too"
+	if head, tail := c.body.cut(needing); (tail.has(updating) || tail.has(entries)) && len(c.conditions) == 1 && c.conditions[0].has(changing) && len(companionsIn(head)) > 0 { // "Y needs updating too"
 		return trigger(c.conditions[0][1:]), companionsIn(head)
 	}
 	if head, tail := c.body.cut(needing); tail.at(0).low == "required" && tail.has(deeds) && len(companionsIn(head)) > 0 { // "Y is required for any change to X"
@@ -91,7 +91,7 @@ func companions(r *rule, c *clause) (when, require []string) {
 
 // updatedWith reads an order to update a file, and finds its occasion.
 func updatedWith(r *rule, c *clause) (when, require []string) {
-	told := c.does(updating) || c.body.has(inSync) || c.does(ensuring) && c.object.has(updating)
+	told := c.does(updating) || c.body.at(0).is(updating) && c.body.at(1).says("it") || c.body.has(inSync) || c.does(ensuring) && c.object.has(updating)
 	if !told || len(commandsIn(c.body, false)) > 0 {
 		return nil, nil
 	}
@@ -109,6 +109,9 @@ func updatedWith(r *rule, c *clause) (when, require []string) {
 			return trigger(occasion[1:]), require
 		}
 		return nil, nil
+	}
+	if what, where := c.object.cut(places); what.has(deeds) && len(pathsIn(what)) > 0 && isLog(companionsIn(where)) { // "Mention every X change in Y"
+		return pathsIn(what), companionsIn(where)
 	}
 	for i, t := range c.object { // "Update Y for every change to X"
 		if rest := c.object[i+1:]; (t.says("for") || t.says("with") || t.says("on") || t.says("in")) && (rest.has(deeds) || rest.has(pullRequest) || isLog(require) && rest.has(everyChange)) && len(companionsIn(c.object[:i])) > 0 {
