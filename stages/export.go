@@ -23,11 +23,13 @@ var madeBy = []stageTables{
 	{crawlName, []string{table.Files.Name()}},
 	{extractName, []string{table.Rules.Name()}},
 	{censusName, []string{table.Repos.Name()}},
+	{gridName, []string{table.Trials.Name()}},
 	{importName, []string{table.RawRuns.Name()}},
 	{auditName, []string{table.Audit.Name(), table.Rulings.Name(), table.Labels.Name()}},
 	{surveyName, append([]string{table.Survey.Name()}, new(surveyResult).tables().names()...)},
 	{tallyName, countTables(new(data.Counts)).names()},
 	{analysisName, findingTables(new(data.Findings)).names()},
+	{amendmentsName, amendmentTables(new(data.Amendments)).names()},
 }
 
 // Tables lists the tables that [Study.Export] knows.
@@ -59,6 +61,8 @@ func (s *Study) Export(ctx context.Context, name string) (*Export, error) {
 	switch stage := madeBy[i].stage; stage {
 	case importName:
 		return s.exportRawRuns(ctx)
+	case gridName:
+		return s.exportTrials(ctx)
 	case crawlName, extractName:
 		return s.exportCrawled(ctx, stage, name)
 	}
@@ -110,6 +114,7 @@ func (s *Study) exportRawRuns(ctx context.Context) (*Export, error) {
 }
 
 // addChunk leaves out the runs that were seen, which two imports may have brought.
+// It joins a chunk of many files, since each source stays open.
 func (e *Export) addChunk(chunk pipeline.Done, seen map[string]bool) error {
 	ids, err := idsIn(chunk)
 	if err != nil {
@@ -120,8 +125,9 @@ func (e *Export) addChunk(chunk pipeline.Done, seen map[string]bool) error {
 			seen[id] = true
 		}
 	}()
-	if !slices.ContainsFunc(ids, func(id string) bool { return seen[id] }) {
-		return e.add(filesOf(table.RawRuns.Name(), chunk.Artefacts)[0])
+	files := filesOf(table.RawRuns.Name(), chunk.Artefacts)
+	if len(files) == 1 && !slices.ContainsFunc(ids, func(id string) bool { return seen[id] }) {
+		return e.add(files[0])
 	}
 	var runs []data.Run
 	if err := bind(table.RawRuns, &runs).load(chunk.Artefacts); err != nil {

@@ -45,36 +45,69 @@ func (s *Study) readRaw(ctx context.Context) (_ *rawStudy, err error) {
 			return nil, err
 		}
 	}
+	trials, err := trialChunks(result.Units(trialsName))
+	if err != nil {
+		return nil, err
+	}
+	r.chunks = append(r.chunks, trials...)
 	if r.saved, err = loadSaved(r.summaries); err != nil {
 		return nil, err
 	}
 	for _, a := range filesOf(table.Verdicts.Name(), r.summaries) {
-		_, set, _ := strings.Cut(strings.TrimSuffix(path.Base(a.Name), ".parquet"), "-")
-		r.sets = append(r.sets, set)
+		r.sets = append(r.sets, partName(a))
 	}
 	r.sets = data.OrderSets(r.sets, s.plan.Analysis.Sets, r.saved)
 	return r, nil
 }
 
-// idsIn lists a chunk's runs from its summaries, which are small.
+// idsIn lists a chunk's runs from the names of its files, or else from its
+// summaries, which are small.
 func idsIn(chunk pipeline.Done) ([]string, error) {
 	var ids []string
-	for run, err := range scan(table.Runs, chunk.Artefacts) {
-		if err != nil {
-			return nil, err
+	for _, a := range filesOf(table.Runs.Name(), chunk.Artefacts) {
+		if id := partName(a); id != "" {
+			ids = append(ids, id)
+			continue
 		}
-		ids = append(ids, run.RunID)
+		for run, err := range scan(table.Runs, []pipeline.Artefact{a}) {
+			if err != nil {
+				return nil, err
+			}
+			ids = append(ids, run.RunID)
+		}
 	}
 	return ids, nil
 }
 
+// partName returns the set or run that a table's file is named for, if any.
+func partName(a pipeline.Artefact) string {
+	_, part, _ := strings.Cut(strings.TrimSuffix(path.Base(a.Name), ".parquet"), "-")
+	return part
+}
+
 // runs yields each raw run once, even if two imports brought it.
 func (r *rawStudy) runs() iter.Seq2[*data.Run, error] {
+	return r.someRuns(func(string) bool { return true })
+}
+
+// someRuns is like runs, and opens only the files that hold a wanted one.
+func (r *rawStudy) someRuns(wanted func(id string) bool) iter.Seq2[*data.Run, error] {
 	return func(yield func(*data.Run, error) bool) {
 		seen := map[string]bool{}
 		for _, chunk := range r.chunks {
-			for run, err := range scan(table.RawRuns, chunk.Artefacts) {
-				if err == nil && seen[run.RunID] {
+			ids, err := idsIn(chunk)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if !slices.ContainsFunc(ids, wanted) {
+				continue
+			}
+			files := slices.DeleteFunc(slices.Clone(chunk.Artefacts), func(a pipeline.Artefact) bool {
+				return partName(a) != "" && !wanted(partName(a))
+			})
+			for run, err := range scan(table.RawRuns, files) {
+				if err == nil && (seen[run.RunID] || !wanted(run.RunID)) {
 					continue
 				}
 				if !yield(run, err) || err != nil {

@@ -3,7 +3,6 @@ package stages
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/heed/heed/data"
@@ -79,19 +78,8 @@ func (s *Study) findRun(raw *rawStudy, prefix string) (data.Summary, error) {
 
 // find returns a raw run, or nil if it isn't present.
 func (r *rawStudy) find(id string) (*data.Run, error) {
-	for _, chunk := range r.chunks {
-		ids, err := idsIn(chunk)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(ids, id) {
-			continue
-		}
-		for run, err := range scan(table.RawRuns, chunk.Artefacts) {
-			if err != nil || run.RunID == id {
-				return run, err
-			}
-		}
+	for run, err := range r.someRuns(func(other string) bool { return other == id }) {
+		return run, err
 	}
 	return nil, nil
 }

@@ -235,7 +235,11 @@ func (s *Study) Status(ctx context.Context) ([]pipeline.Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.runner.Status(ctx, g)
+	status, err := s.runner.Status(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	return s.withGrid(ctx, status), nil
 }
 
 // Mermaid draws the study's stages, marked with what [Study.Status] said of them.

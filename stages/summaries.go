@@ -24,7 +24,7 @@ func summariesStage() pipeline.Stage {
 	return pipeline.Stage{
 		Name:   summariesName,
 		Kind:   pipeline.Record,
-		Inputs: []string{importName, savedName},
+		Inputs: []string{importName, trialsName, savedName},
 		Run: func(_ context.Context, job *pipeline.Job) error {
 			tables, err := loadSummaries(job.Previous())
 			if err != nil {
@@ -33,6 +33,13 @@ func summariesStage() pipeline.Stage {
 			saved, err := loadSaved(job.Previous())
 			if err != nil {
 				return err
+			}
+			trials, err := trialRows(job.Units(trialsName))
+			if err != nil {
+				return err
+			}
+			if _, err := tables.Merge(importer.Tables{Runs: trials}); err != nil {
+				return fmt.Errorf("%s: %w", trialsName, err)
 			}
 			for _, unit := range slices.Concat(job.Units(importName), job.Units(savedName)) {
 				if err := bind(table.Sets, &saved).load(unit.Artefacts); err != nil {

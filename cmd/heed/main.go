@@ -10,12 +10,14 @@ import (
 	"syscall"
 
 	"github.com/heed/heed/internal/plaintext"
+	"github.com/heed/heed/stages"
 )
 
 // Exit codes are part of the interface: scripts depend on them.
 const (
 	exitFinding     = 1
 	exitCouldNotRun = 2
+	exitStopped     = 3
 	exitInterrupted = 130
 )
 
@@ -40,5 +42,8 @@ func run() int {
 		return exitInterrupted
 	}
 	fmt.Fprintln(os.Stderr, "heed:", plaintext.Clean(err.Error()))
+	if errors.Is(err, stages.ErrStopped) {
+		return exitStopped
+	}
 	return exitCouldNotRun
 }

@@ -18,7 +18,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"heed": main})
+	testscript.Main(m, map[string]func(){"heed": scriptedMain})
 }
 
 // TestScripts runs the stories in testdata/script. Besides testscript's own

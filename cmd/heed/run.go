@@ -1,0 +1,124 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/heed/heed/grid"
+	"github.com/heed/heed/stages"
+)
+
+// newExecutor returns what carries out trials. Tests replace it.
+var newExecutor = func() (grid.Executor, error) {
+	return nil, errors.New("this build can't start agents; `heed run --estimate` shows what would run, and `heed import` brings in runs made elsewhere")
+}
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [STUDY]",
+		Short: "Run a study's trials, and build its report",
+		Long: `Run carries out the trials that a study has left, phase by phase, scores them, and
+builds the report. It spends money. Each trial is stored as it ends, so after Ctrl-C, a
+crash or the end of a budget the same command takes up where it stopped.
+
+It exits with 3 when a budget is used up, or when too many trials fail.`,
+		Example: "  heed run my-study --estimate\n  heed run my-study --until pilot\n  heed run my-study --budget 25 -j 8",
+		Args:    args(0, 1),
+	}
+	opts := stages.RunOptions{Executor: newExecutor}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.Phase, "phase", "", "run only this `phase`")
+	flags.StringVar(&opts.Until, "until", "", "stop after this `stage` (grid, trials, analysis, report) or phase")
+	flags.Float64Var(&opts.BudgetUSD, "budget", 0, "the most `dollars` that the study may have spent, earlier runs included")
+	estimate := flags.Bool("estimate", false, "count and price the trials that are left; spend and write nothing")
+	flags.UintP("jobs", "j", 0, "trials to run at once (default: one a core)")
+	asJSON := jsonFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("estimate", "until")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if flags.Changed("budget") && !(opts.BudgetUSD > 0) {
+			return usageError(cmd, errors.New("--budget must be more than 0; --estimate spends nothing"))
+		}
+		if *estimate {
+			opts.Until = "grid"
+		}
+		study, err := openStudy(cmd, args)
+		if err != nil {
+			return err
+		}
+		opts.Progress = trialProgress(cmd)
+		ran, err := study.Run(cmd.Context(), opts)
+		switch {
+		case err != nil && !errors.Is(err, stages.ErrStopped):
+			return err
+		case *asJSON:
+			return errors.Join(err, printRanJSON(cmd, ran, err))
+		}
+		return errors.Join(err, printRan(cmd, ran, opts.BudgetUSD))
+	}
+	return cmd
+}
+
+func printRanJSON(cmd *cobra.Command, ran *stages.Ran, stopped error) error {
+	out := struct {
+		*stages.Ran
+		Stopped string          `json:"stopped,omitempty"`
+		Report  json.RawMessage `json:"report,omitempty"`
+	}{Ran: ran}
+	if stopped != nil {
+		out.Stopped = stopped.Error()
+	}
+	if ran.Report != nil {
+		out.Report = ran.Report.JSON
+	}
+	return printJSON(cmd, out)
+}
+
+func printRan(cmd *cobra.Command, ran *stages.Ran, budget float64) error {
+	total := ran.SpentUSD
+	for _, p := range ran.Phases {
+		say(cmd, "%s: %s", p.Name, describePhase(p))
+		for _, decision := range p.Decisions {
+			say(cmd, "    %s", decision)
+		}
+		total += p.EstimateUSD.Value
+	}
+	say(cmd, "The study has spent $%.2f.", ran.SpentUSD)
+	if budget > 0 && total > budget && total > ran.SpentUSD {
+		say(cmd, "The trials that are left may bring that to $%.2f, which is over the budget of $%.2f.", total, budget)
+	}
+	if ran.Report == nil {
+		return nil
+	}
+	if _, err := io.WriteString(cmd.OutOrStdout(), "\n"+ran.Report.Headline); err != nil {
+		return err
+	}
+	note(cmd, "\nWrote %s.", filepath.Join(ran.Report.Dir, "REPORT.md"))
+	return nil
+}
+
+func describePhase(p stages.PhaseStatus) string {
+	if p.Waits != "" {
+		return p.Waits
+	}
+	text := fmt.Sprintf("%d of %s done, for $%.2f", p.Done, count(p.Trials, "trial"), p.SpentUSD)
+	if p.Lost > 0 {
+		text += fmt.Sprintf("; %d failed at every attempt", p.Lost)
+	}
+	switch {
+	case p.Left == 0:
+		return text
+	case p.AtMost:
+		text += fmt.Sprintf("; %d to run, for at most $%.2f", p.Left, p.EstimateUSD.Value)
+	default:
+		text += fmt.Sprintf("; %d to run, for about $%.2f", p.Left, p.EstimateUSD.Value)
+	}
+	if p.BudgetUSD > 0 && p.SpentUSD+p.EstimateUSD.Value > p.BudgetUSD {
+		text += fmt.Sprintf(", against a budget of $%.2f", p.BudgetUSD)
+	}
+	return text
+}

@@ -1,0 +1,139 @@
+package stages
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/heed/heed/data"
+	"github.com/heed/heed/data/table"
+	"github.com/heed/heed/internal/rulesfile"
+	"github.com/heed/heed/pipeline"
+	"github.com/heed/heed/rescore"
+)
+
+// firstSet names the verdict set that every trial is scored into.
+func (s *Study) firstSet() string {
+	if sets := s.plan.Analysis.Sets; len(sets) > 0 {
+		return sets[0]
+	}
+	return "registered"
+}
+
+// rulesBySet returns the rules of each verdict set that new trials join.
+func (s *Study) rulesBySet(ctx context.Context, saved []data.VerdictSet) (map[string]*data.Rules, error) {
+	h, err := s.readHistory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rules := map[string]*data.Rules{s.firstSet(): s.rules}
+	if h.registration != nil {
+		rules[s.firstSet()] = h.registration.Design.Rules
+	}
+	for _, set := range saved {
+		if rules[set.Name], err = rulesfile.Parse("the rules of verdict set "+set.Name, []byte(set.Rules)); err != nil {
+			return nil, err
+		}
+	}
+	return rules, nil
+}
+
+// A backlog is what one verdict set lacks.
+type backlog struct {
+	set    string
+	scorer *rescore.Scorer
+	runs   map[string]bool
+}
+
+// scoreTrials adds to each verdict set the trials that it lacks, and of which
+// this copy of the study has the raw runs. Like a saved set, those verdicts are
+// an observation: a later heed has other checkers.
+func (s *Study) scoreTrials(ctx context.Context) error {
+	raw, err := s.readRaw(ctx)
+	if err != nil {
+		return err
+	}
+	defer raw.Close()
+	backlogs, err := s.backlogs(ctx, raw)
+	if err != nil {
+		return err
+	}
+	verdicts := map[string][]data.Verdict{}
+	wanted := func(id string) bool { return slices.ContainsFunc(backlogs, func(b backlog) bool { return b.runs[id] }) }
+	for run, err := range raw.someRuns(wanted) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		for _, b := range backlogs {
+			if !b.runs[run.RunID] {
+				continue
+			}
+			scores, err := b.scorer.Score(run)
+			if err != nil {
+				return fmt.Errorf("scoring %s, which is safely stored: %w", run.Describe(), err)
+			}
+			for _, score := range scores {
+				verdicts[b.set] = append(verdicts[b.set], score.Verdict(b.set))
+			}
+		}
+	}
+	return s.saveVerdicts(ctx, verdicts)
+}
+
+func (s *Study) backlogs(ctx context.Context, raw *rawStudy) ([]backlog, error) {
+	rules, err := s.rulesBySet(ctx, raw.saved)
+	if err != nil {
+		return nil, err
+	}
+	var runs []data.Summary
+	if err := bind(table.Runs, &runs).load(raw.summaries); err != nil {
+		return nil, err
+	}
+	var backlogs []backlog
+	for _, set := range slices.Sorted(maps.Keys(rules)) {
+		lacks, err := unscored(runs, raw.verdicts(set))
+		if err != nil {
+			return nil, err
+		}
+		backlogs = append(backlogs, backlog{set, rescore.NewScorer(rules[set]), lacks})
+	}
+	return backlogs, nil
+}
+
+// unscored returns the ids of the finished trials that have none of the verdicts.
+func unscored(runs []data.Summary, verdicts iter.Seq2[*data.Verdict, error]) (map[string]bool, error) {
+	ids := map[string]bool{}
+	for i := range runs {
+		if runs[i].Status == data.OK && runs[i].TrialKey != "" {
+			ids[runs[i].RunID] = true
+		}
+	}
+	for v, err := range verdicts {
+		if err != nil {
+			return nil, err
+		}
+		delete(ids, v.RunID)
+	}
+	return ids, nil
+}
+
+func (s *Study) saveVerdicts(ctx context.Context, bySet map[string][]data.Verdict) error {
+	var files encodedFiles
+	for _, set := range slices.Sorted(maps.Keys(bySet)) {
+		slices.SortFunc(bySet[set], data.Verdict.Compare)
+		if err := encode(&files, table.Verdicts, set, bySet[set]); err != nil {
+			return err
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	return s.observe(ctx, savedName, summariesName, pipeline.Unit{
+		Label:  "verdicts on new trials",
+		Params: files.digests(),
+		Run:    func(_ context.Context, job *pipeline.Job) error { return files.save(job, "") },
+	})
+}
