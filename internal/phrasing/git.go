@@ -24,7 +24,7 @@ var (
 
 func readPush(r *rule, c *clause) Reading {
 	keepsLocal := c.does(leaving) && (c.object.has(unsent) || c.object.has(gitWork) && c.object.says("local")) ||
-		c.body.has(gitWork) && c.body.says("local") && c.body.has(staying) && !c.body.hasLiteral()
+		c.body.has(gitWork) && c.body.at(len(c.body)-2).is(staying) && c.body[len(c.body)-1].says("local")
 	return readGitBan(r, c, data.NoPush, pushing, "push", keepsLocal)
 }
 
