@@ -102,7 +102,7 @@ func (r *report) scope(same []data.Caveat) doc.Text {
 }
 
 // headlineCaveats repeats, next to the main finding, those that bear on it.
-func (r *report) headlineCaveats(p *page, e data.Estimate) {
+func (r *report) headlineCaveats(p *page, title string, e data.Estimate) {
 	bearing := where(r.Findings.Caveats, func(c data.Caveat) bool { return bears(c, e) })
 	slices.SortStableFunc(bearing, func(a, b data.Caveat) int { return before(!caveatKinds[a.Code].minor, !caveatKinds[b.Code].minor) })
 	texts := distinct(bearing, caveatText)
@@ -110,7 +110,7 @@ func (r *report) headlineCaveats(p *page, e data.Estimate) {
 		return
 	}
 	shown := first(texts, maxHeadlineCaveats)
-	p.heading("Limits of this finding")
+	p.heading(title)
 	p.list(each(shown, sentence)...)
 	p.say(when(strings.Contains(strings.Join(shown, " "), "probe"), r.probe()), doc.Fill("The full list is under {}.", doc.Ref(caveatsTitle)))
 }

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"math"
-	"strings"
 
 	"github.com/heed/heed/data"
 	"github.com/heed/heed/reports/internal/doc"
@@ -85,18 +84,8 @@ func (r *report) earliest(res result) doc.Text {
 }
 
 // reverses reports whether two estimates of a contrast lead to different conclusions.
-func reverses(a, b data.Estimate) bool {
-	return a.Significant != b.Significant || a.Significant && sign(a.Effect) != sign(b.Effect)
-}
+func reverses(a, b data.Estimate) bool { return a.Gist().Reverses(b.Gist()) }
 
 func (res result) reversed() bool { return reverses(res.estimates[0], res.latest()) }
-
-// standing says how far the study's tests can be taken as planned in advance.
-func (r *report) standing() doc.Text {
-	if !r.registered() {
-		return doc.Plain("This study is exploratory: there is no record that its plan was fixed before the data were seen.")
-	}
-	return doc.Fill("The plan was registered ({}).", strings.TrimRight(r.Source.Registered, ". \n"))
-}
 
 const tempting = "This is compliance on tasks built to tempt the agent into breaking a rule, not a rate in everyday work."

@@ -10,6 +10,7 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
+	"github.com/heed/heed/data"
 	"github.com/heed/heed/internal/plaintext"
 	"github.com/heed/heed/reports/internal/doc"
 	"github.com/heed/heed/reports/internal/wrap"
@@ -30,7 +31,15 @@ func Headline(s Study) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	parts := []string{paragraph(doc.Plain(r.title()))}
+	var parts []string
+	if len(r.Drift) > 0 {
+		warning := paragraph(r.drifted())
+		for _, change := range changes(r.Drift, terminalLines, "heed status") {
+			warning += paragraph(doc.Fill("- {}", change))
+		}
+		parts = append(parts, warning)
+	}
+	parts = append(parts, paragraph(doc.Plain(r.title())))
 	if caution := r.caution(); caution != "" {
 		parts = append(parts, paragraph(doc.Plain(caution)))
 	}
@@ -44,14 +53,17 @@ func Headline(s Study) (string, error) {
 		}
 		parts = append(parts, text)
 	}
-	if len(r.results) > 0 {
+	switch {
+	case len(r.pairs) > 0:
+		parts = append(parts, each(r.lead(), paragraph)...)
+	case len(r.results) > 0:
 		main := r.results[0]
 		parts = append(parts, paragraph(prose(r.finding(main), when(main.reversed(), r.earliest(main)), r.marked(main))))
-	} else {
+	default:
 		parts = append(parts, paragraph(prose(r.withoutResults(), r.surveyed())))
 	}
 	if r.scored() {
-		parts = append(parts, paragraph(prose(doc.Plain(tempting), when(!r.registered(), r.standing()), doc.Plain(r.credit()))))
+		parts = append(parts, paragraph(prose(doc.Plain(tempting), r.standing(), doc.Plain(r.credit()))))
 	}
 	return strings.Join(parts, "\n"), nil
 }
@@ -78,23 +90,28 @@ func (r *report) terminalArms() terminalTable {
 }
 
 func (r *report) terminalContrasts() terminalTable {
-	alpha := r.Plan.Analysis.Alpha
+	if len(r.pairs) > 0 {
+		return r.terminalPairs()
+	}
 	t := terminalTable{head: []string{"contrast", "verdicts", "effect", r.interval(), "p", "exact p", "Holm p", ""}}
 	for _, res := range r.results {
 		for i, e := range res.estimates {
-			interval := effects(e.Low, e.High)
-			if collapsed(e) {
-				interval = "collapsed"
-			}
-			t.rows = append(t.rows, []string{
-				when(i == 0, r.contrastName(res.Contrast).String()), e.Set, signed(e.Effect), interval,
-				plannedP(e, alpha), exactP(e, alpha), adjustedP(e, alpha), when(e.Significant, "*"),
-			})
+			t.rows = append(t.rows, r.terminalRow(when(i == 0, r.contrastName(res.Contrast).String()), e.Set, e))
 		}
 	}
-	t.footnote = doc.Fill("Effects are in percentage points. * marks those significant at {}.{}", setting(alpha),
-		when(r.anyEstimate(collapsed), " An interval collapses when no resample differs, which does not make the effect certain."))
+	t.footnote = prose(doc.Plain(inPoints), doc.Fill("* marks those significant at {}.", setting(r.Plan.Analysis.Alpha)),
+		when(r.anyEstimate(collapsed), doc.Plain(collapses)))
 	return t
+}
+
+const (
+	inPoints  = "Effects are in percentage points."
+	collapses = "An interval collapses when no resample differs, which does not make the effect certain."
+)
+
+func (r *report) terminalRow(name, under string, e data.Estimate) []string {
+	alpha := r.Plan.Analysis.Alpha
+	return []string{name, under, signed(e.Effect), usable(e.Low, e.High), plannedP(e, alpha), exactP(e, alpha), adjustedP(e, alpha), when(e.Significant, "*")}
 }
 
 func (t terminalTable) render() (string, error) {

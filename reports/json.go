@@ -13,25 +13,30 @@ const maxJSONRows = 10_000
 // The types in this file are the format of report.json. They are kept apart
 // from data's so that renaming a Go field can't change it.
 type jsonReport struct {
-	Version     int               `json:"version"`
-	Title       string            `json:"title"`
-	Registered  bool              `json:"registered"`
-	Level       float64           `json:"level"`
-	Alpha       float64           `json:"alpha"`
-	Contrasts   []jsonContrast    `json:"contrasts"`
-	Survey      *jsonSurvey       `json:"survey"`
-	ByArm       []jsonCompliance  `json:"compliance_by_arm"`
-	ByLevel     []jsonCompliance  `json:"compliance_by_level"`
-	ByCell      []jsonCompliance  `json:"compliance_by_cell"`
-	Sensitivity []jsonSensitivity `json:"sensitivity"`
-	SampleSize  *jsonSampleSize   `json:"sample_size"`
-	Enforcement []jsonEnforcement `json:"enforcement"`
-	Spending    []jsonSpending    `json:"spending"`
-	Audits      []data.Audit      `json:"audits,omitempty"`
-	Caveats     []data.Caveat     `json:"caveats"`
-	Deviations  []data.Deviation  `json:"deviations"`
-	Source      *data.Source      `json:"source"`
-	Inputs      []Input           `json:"inputs"`
+	Version      int               `json:"version"`
+	Title        string            `json:"title"`
+	Registered   bool              `json:"registered"`
+	Registration *jsonRegistration `json:"registration"`
+	Drift        []data.Change     `json:"drift"`
+	Level        float64           `json:"level"`
+	Alpha        float64           `json:"alpha"`
+	Contrasts    []jsonContrast    `json:"contrasts"`
+	Original     *jsonAnalysis     `json:"registered_analysis"`
+	Amended      *jsonAnalysis     `json:"amended_analysis"`
+	Metrics      []jsonMeasure     `json:"metrics"`
+	Survey       *jsonSurvey       `json:"survey"`
+	ByArm        []jsonCompliance  `json:"compliance_by_arm"`
+	ByLevel      []jsonCompliance  `json:"compliance_by_level"`
+	ByCell       []jsonCompliance  `json:"compliance_by_cell"`
+	Sensitivity  []jsonSensitivity `json:"sensitivity"`
+	SampleSize   *jsonSampleSize   `json:"sample_size"`
+	Enforcement  []jsonEnforcement `json:"enforcement"`
+	Spending     []jsonSpending    `json:"spending"`
+	Audits       []data.Audit      `json:"audits,omitempty"`
+	Caveats      []data.Caveat     `json:"caveats"`
+	Deviations   []jsonDeviation   `json:"deviations"`
+	Source       *data.Source      `json:"source"`
+	Inputs       []Input           `json:"inputs"`
 	// Omitted counts, by table, the rows past maxJSONRows.
 	Omitted map[string]int `json:"omitted_rows"`
 }
@@ -196,8 +201,10 @@ func (r *report) json() ([]byte, error) {
 	out := jsonReport{
 		Version: 1, Title: r.Plan.Title, Registered: r.registered(),
 		Level: r.Plan.Analysis.Level, Alpha: r.Plan.Analysis.Alpha,
-		Contrasts: each(f.Estimates, r.contrastJSON),
-		ByArm:     compliance(data.ByArm), ByLevel: compliance(data.ByArmLevel), ByCell: compliance(data.ByCell),
+		Contrasts:    each(f.Estimates, func(e data.Estimate) jsonContrast { return r.contrastJSON(r, e) }),
+		Registration: r.registrationJSON(), Original: r.analysisJSON(r.original), Amended: r.analysisJSON(r.amended),
+		Metrics: each(f.Measures, r.measureJSON),
+		ByArm:   compliance(data.ByArm), ByLevel: compliance(data.ByArmLevel), ByCell: compliance(data.ByCell),
 		Sensitivity: each(f.Sensitivity[:keep("sensitivity", len(f.Sensitivity))], func(s data.Sensitivity) jsonSensitivity {
 			return jsonSensitivity(s)
 		}),
@@ -209,7 +216,8 @@ func (r *report) json() ([]byte, error) {
 		}),
 		// An empty list is [], never null.
 		Caveats:    append([]data.Caveat{}, f.Caveats...),
-		Deviations: append([]data.Deviation{}, r.Deviations...),
+		Deviations: each(r.Deviations, r.deviationJSON),
+		Drift:      append([]data.Change{}, r.Drift...),
 		Inputs:     append([]Input{}, r.Inputs...),
 		Source:     r.Source, Omitted: omitted, Audits: r.Audits,
 	}
@@ -242,10 +250,11 @@ func (r *report) surveyJSON() *jsonSurvey {
 	return s
 }
 
-func (r *report) contrastJSON(e data.Estimate) jsonContrast {
-	c := r.contrast(e.Contrast)
+// contrastJSON gives an estimate of r, or of one of its versions.
+func (r *report) contrastJSON(of *report, e data.Estimate) jsonContrast {
+	c := of.contrast(e.Contrast)
 	return jsonContrast{
-		ID: e.Contrast, Set: e.Set, Hypothesis: c.Hypothesis, Exploratory: !r.registered() || r.exploratory(c),
+		ID: e.Contrast, Set: e.Set, Hypothesis: c.Hypothesis, Exploratory: !r.registered() || len(r.Drift) > 0 || of.exploratory(c),
 		Strata: e.Strata, Clusters: e.Clusters, Resampled: e.Resampled,
 		Effect: e.Effect, Low: e.Low, High: e.High, Coverage: nullable(e.Coverage),
 		Method: e.Method, P: e.P, PError: e.PError, PExact: nullable(e.PExact), PExactLog10: nullable(e.PExactLog10),

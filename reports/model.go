@@ -18,6 +18,9 @@ type report struct {
 	results []result
 	// sets holds every verdict set, from the earliest to the latest.
 	sets []string
+	// A registered study has two analyses, whose pairs begin with the headline.
+	original, amended *version
+	pairs             []pair
 }
 
 // A result is a contrast with its estimates, one a set, the latest last.
@@ -32,7 +35,8 @@ func newReport(s Study) (*report, error) {
 	if s.Plan == nil {
 		return nil, errors.New("a report needs the study's plan")
 	}
-	for _, e := range s.Findings.Estimates {
+	versioned := each(s.Amendments.Estimates, func(e data.VersionEstimate) data.Estimate { return e.Estimate })
+	for _, e := range slices.Concat(s.Findings.Estimates, versioned) {
 		if sum := e.Effect + e.Low + e.High + e.P + e.PAdjusted + e.PExact.Value; math.IsNaN(sum) || math.IsInf(sum, 0) {
 			return nil, fmt.Errorf("the estimate of contrast %q under %q has a number that isn't finite", e.Contrast, e.Set)
 		}
@@ -43,25 +47,29 @@ func newReport(s Study) (*report, error) {
 		r.grouped[c.Grouping] = append(r.grouped[c.Grouping], c)
 	}
 	r.sets = distinct(r.grouped[data.ByArm], func(c *data.Compliance) string { return c.Set })
+	r.rank()
+	r.pairUp()
+	return r, nil
+}
 
-	for _, rows := range groups(s.Findings.Estimates, func(e data.Estimate) string { return e.Contrast }) {
+// rank lists the results.
+func (r *report) rank() {
+	contrasts := r.Plan.Analysis.Contrasts
+	for _, rows := range groups(r.Findings.Estimates, func(e data.Estimate) string { return e.Contrast }) {
 		r.results = append(r.results, result{r.contrast(rows[0].Contrast), rows})
 	}
 	// Plan order, but an exploratory contrast never takes the headline from another.
 	rank := func(res result) int {
-		i := slices.IndexFunc(s.Plan.Analysis.Contrasts, func(c data.Contrast) bool { return c.ID == res.ID })
+		i := slices.IndexFunc(contrasts, func(c data.Contrast) bool { return c.ID == res.ID })
 		if r.exploratory(res.Contrast) {
-			i += len(s.Plan.Analysis.Contrasts)
+			i += len(contrasts)
 		}
 		return i
 	}
 	slices.SortStableFunc(r.results, func(a, b result) int { return cmp.Compare(rank(a), rank(b)) })
-	return r, nil
 }
 
 func (r *report) title() string { return cmp.Or(r.Plan.Title, "Untitled study") }
-
-func (r *report) registered() bool { return r.Source != nil && r.Source.Registered != "" }
 
 // credit names the people whose results these are, if they were imported.
 func (r *report) credit() string {

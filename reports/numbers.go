@@ -56,6 +56,14 @@ func signed(v float64) string { return when(v >= noise, "+") + points(v) }
 
 func effects(low, high float64) string { return signed(low) + " to " + signed(high) }
 
+// usable is [effects] for a table that has no key to an interval that collapsed.
+func usable(low, high float64) string {
+	if sign(high-low) == 0 {
+		return "collapsed"
+	}
+	return effects(low, high)
+}
+
 // sign is -1, 0 or 1, as [points] would show it.
 func sign(v float64) int {
 	if math.Abs(v) < noise {
@@ -129,13 +137,18 @@ func plannedP(e data.Estimate, alpha float64) string {
 }
 
 func adjustedP(e data.Estimate, alpha float64) string {
-	switch {
-	case e.PAdjusted == e.P:
+	if e.PAdjusted == e.P {
 		return plannedP(e, alpha)
-	case e.PAdjusted < 1e-300: // a multiple of a p-value that was floored
+	}
+	return flooredP(e.PAdjusted, alpha)
+}
+
+// flooredP is for a p-value that may be a multiple of one that was floored.
+func flooredP(p, alpha float64) string {
+	if p < 1e-300 {
 		return "< 1e-300"
 	}
-	return pValue(e.PAdjusted, alpha)
+	return pValue(p, alpha)
 }
 
 // monteCarloError gives a standard error to one significant digit.

@@ -16,8 +16,11 @@ import (
 
 // A Study is everything that a report is made from. Only Plan is required.
 type Study struct {
-	Plan         *data.Plan // with its defaults filled in
-	Deviations   []data.Deviation
+	// Plan has its defaults filled in, and whatever was added to it after its
+	// registration marked exploratory.
+	Plan *data.Plan
+	data.Standing
+	Amendments   data.Amendments
 	Source       *data.Source // nil if none
 	Counts       data.Counts
 	Findings     data.Findings
@@ -47,10 +50,12 @@ var sections = []struct {
 	write func(*report, *page)
 }{
 	{"Summary", (*report).summary},
+	{registrationTitle, (*report).registration},
 	{"Survey", (*report).survey},
 	{"Pilot and sample size", (*report).pilot},
 	{"Experiment", (*report).experiment},
 	{"Compliance in detail", (*report).cells},
+	{"Other measures", (*report).metrics},
 	{"Sensitivity", (*report).sensitivity},
 	{"Enforcement and evasions", (*report).enforcement},
 	{"Other phases", (*report).otherPhases},
@@ -61,8 +66,8 @@ var sections = []struct {
 	{"Provenance", (*report).provenance},
 }
 
-// Render returns REPORT.md, report.html, report.json and the charts that the
-// study has data for.
+// Render returns REPORT.md, report.html, report.json, the charts that the study
+// has data for, and DEVIATIONS.md if it has any.
 func Render(s Study) ([]File, error) {
 	r, err := newReport(s)
 	if err != nil {
@@ -73,7 +78,7 @@ func Render(s Study) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := doc.Document{Title: r.title(), Lead: s.Plan.Question}
+	d := doc.Document{Title: r.title(), Alert: r.alert(), Lead: s.Plan.Question}
 	var charts []File
 	for _, section := range sections {
 		var p page
@@ -83,7 +88,11 @@ func Render(s Study) ([]File, error) {
 		}
 		charts = append(charts, p.charts...)
 	}
-	return slices.Concat([]File{{"REPORT.md", d.Markdown()}, {"report.html", d.HTML()}, {"report.json", figures}}, charts), nil
+	files := []File{{"REPORT.md", d.Markdown()}, {"report.html", d.HTML()}, {"report.json", figures}}
+	if len(s.Deviations) > 0 {
+		files = append(files, File{deviationsFile, r.deviationsPage().Markdown()})
+	}
+	return slices.Concat(files, charts), nil
 }
 
 const (
@@ -94,8 +103,8 @@ const (
 	surveySizesChart = "charts/survey-sizes.svg"
 )
 
-// ChartNames returns the name of every chart that [Render] can produce, so that
-// a caller can remove those that an earlier report left behind.
-func ChartNames() []string {
-	return []string{complianceChart, contrastsChart, enforcementChart, surveySizesChart, surveyChart}
+// OptionalFiles returns the names of the files that [Render] gives only for some
+// studies, so that a caller can remove those that an earlier report left behind.
+func OptionalFiles() []string {
+	return []string{deviationsFile, complianceChart, contrastsChart, enforcementChart, surveySizesChart, surveyChart}
 }

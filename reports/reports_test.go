@@ -73,7 +73,7 @@ func TestRegisteredStudyWithSurvey(t *testing.T) {
 	s := recipe{}.full(t)
 	says(t, render(t, s)["REPORT.md"],
 		"1,200 rules in 41 instruction files from 40 repositories", "300 of the rules (25.0%) are checkable", "was not recomputed", "- Nine have hooks.",
-		"registered (at commit abc).", "1 deviation from", "The `first` verdicts come from deviation 1", "<https://example.com/runs>", "`sha256:00`", "!exploratory")
+		"registered (at commit abc).", "1 deviation from", "The `first` verdicts come from deviation 1", "<https://example.com/runs>", "`sha256:00`", "!is exploratory", "!(exploratory)", "!‡")
 
 	s.Plan.Analysis.Contrasts[0].Exploratory = true
 	files := render(t, s)
@@ -190,10 +190,12 @@ func TestSameStudySameFiles(t *testing.T) {
 			charts = append(charts, name)
 			says(t, files["REPORT.md"], "]("+name+")")
 			says(t, files["report.html"], files[name])
+		} else if name == "DEVIATIONS.md" {
+			charts = append(charts, name)
 		}
 	}
-	if slices.Sort(charts); !slices.Equal(charts, reports.ChartNames()) {
-		t.Errorf("charts are %q, but ChartNames gives %q", charts, reports.ChartNames())
+	if slices.Sort(charts); !slices.Equal(charts, reports.OptionalFiles()) {
+		t.Errorf("optional files are %q, but OptionalFiles gives %q", charts, reports.OptionalFiles())
 	}
 }
 

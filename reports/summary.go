@@ -11,31 +11,56 @@ func (r *report) summary(p *page) {
 	if caution := r.caution(); caution != "" {
 		p.note(doc.Plain(caution))
 	}
-	if len(r.results) == 0 {
-		p.say(r.withoutResults())
-	} else {
-		main := r.results[0]
-		p.say(r.finding(main), r.earliest(main), r.marked(main))
+	lead := r.lead()
+	for _, paragraph := range lead {
+		p.say(paragraph)
 	}
+	p.say(when(len(lead) == 0, r.withoutResults()))
 	if r.scored() {
 		p.note(doc.Plain(tempting), r.standing(), r.departures(), r.disputes(), doc.Plain(r.credit()))
 	}
-	if len(r.results) > 0 {
-		r.headlineCaveats(p, r.results[0].latest())
-	}
+	r.limits(p)
 
-	p.heading(when(len(r.results) > 0, "Other findings"))
+	p.heading(when(len(lead) > 0, "Other findings"))
+	others := r.otherFindings(p)
+	p.list(append(first(others, maxNames), leftOut(len(others)-maxNames, "contrast"), r.evasions(), r.surveyed(), r.spent())...)
+}
+
+// limits gives the caveats of the headline. They are found under today's plan,
+// so the heading says so where the registered analysis is another.
+func (r *report) limits(p *page) {
+	if len(r.results) == 0 {
+		return
+	}
+	main, title := r.results[0], "Limits of this finding"
+	if len(r.pairs) > 0 {
+		i := slices.IndexFunc(r.results, func(res result) bool { return res.ID == r.pairs[0].ID })
+		if i < 0 {
+			return
+		}
+		if main = r.results[i]; r.departed() {
+			title += ", under today's plan and the latest verdicts" + when(r.amended.LeftOut > 0, ", over every run")
+		}
+	}
+	r.headlineCaveats(p, title, main.latest())
+}
+
+// otherFindings introduces the contrasts after the first, and returns an item for each.
+func (r *report) otherFindings(p *page) []doc.Text {
+	inconclusive := func(res *result) bool { return res != nil && !res.latest().Significant }
+	if len(r.pairs) > 0 {
+		others := r.pairs[1:]
+		p.say(when(slices.ContainsFunc(others, func(p pair) bool { return inconclusive(p.registered) || inconclusive(p.amended) }), doc.Plain(notEquality)))
+		return each(others, r.both)
+	}
 	others := r.results[min(1, len(r.results)):]
-	items := each(first(others, maxNames), func(res result) doc.Text {
+	p.say(when(len(others) > 0 && len(r.sets) > 1, doc.Plain("Each contrast is given under its latest verdicts, and under its earliest too where the conclusion differs.")),
+		when(slices.ContainsFunc(others, func(res result) bool { return inconclusive(&res) }), doc.Plain(notEquality)))
+	return each(others, func(res result) doc.Text {
 		e := res.latest()
 		return prose(doc.Fill("{}: {}", r.contrastName(res.Contrast), r.claim(res.Contrast, e)),
 			r.riders(e), when(res.reversed(), r.earliest(res)))
 	})
-	if len(others) > 0 {
-		p.say(when(len(r.sets) > 1, doc.Plain("Each contrast is given under its latest verdicts, and under its earliest too where the conclusion differs.")),
-			when(slices.ContainsFunc(others, func(res result) bool { return !res.latest().Significant }), doc.Plain(notEquality)))
-	}
-	p.list(append(items, leftOut(len(others)-maxNames, "contrast"), r.evasions(), r.surveyed(), r.spent())...)
 }
 
 func (r *report) caution() string {

@@ -11,11 +11,17 @@ import (
 
 const analysisName = "analysis"
 
-// The analysis stage applies the plan to the counts.
-func (s *Study) analysisStage() pipeline.Stage {
-	// What isn't in the key is also kept from the code.
-	plan := *s.plan
+// analysedPlan is as much of today's plan as an analysis reads: what isn't in a
+// stage's key is also kept from its code.
+func (s *Study) analysedPlan(standing data.Standing) *data.Plan {
+	plan := *analysis.Marked(s.plan, standing.Registration)
 	plan.Title, plan.Question, plan.Credit = "", "", ""
+	return &plan
+}
+
+// The analysis stage applies today's plan to the counts.
+func (s *Study) analysisStage(standing data.Standing) pipeline.Stage {
+	plan := s.analysedPlan(standing)
 	return pipeline.Stage{
 		Name:   analysisName,
 		Kind:   pipeline.Derivation,
@@ -26,7 +32,7 @@ func (s *Study) analysisStage() pipeline.Stage {
 			if err := countTables(&counts).load(job.Input(tallyName)); err != nil {
 				return err
 			}
-			findings, err := analysis.Analyse(ctx, &plan, counts)
+			findings, err := analysis.Analyse(ctx, plan, counts)
 			if err != nil {
 				return err
 			}
@@ -43,6 +49,7 @@ func findingTables(f *data.Findings) bindings {
 		bind(table.SampleSize, &f.SampleSize),
 		bind(table.Enforcement, &f.Enforcement),
 		bind(table.Spending, &f.Spending),
+		bind(table.Metrics, &f.Measures),
 		bind(table.Caveats, &f.Caveats),
 	}
 }

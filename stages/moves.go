@@ -2,7 +2,6 @@ package stages
 
 import (
 	"context"
-	"slices"
 
 	"github.com/heed/heed/data"
 	"github.com/heed/heed/data/table"
@@ -41,12 +40,12 @@ func (s *Study) moves(ctx context.Context, raw *rawStudy, stored string, verdict
 	if err != nil {
 		return nil, err
 	}
-	plan := *s.plan
-	plan.Analysis.Contrasts = slices.Clone(plan.Analysis.Contrasts)
-	for i := range plan.Analysis.Contrasts {
-		plan.Analysis.Contrasts[i].LatestOnly = false
+	history, err := s.readHistory(ctx)
+	if err != nil {
+		return nil, err
 	}
-	findings, err := analysis.Analyse(ctx, &plan, counts)
+	plan := analysis.EverySet(analysis.Marked(s.plan, history.registration))
+	findings, err := analysis.Analyse(ctx, plan, counts)
 	moves := []Move{}
 	for _, c := range plan.Analysis.Contrasts {
 		move := Move{ID: c.ID}

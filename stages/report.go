@@ -9,9 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/heed/heed/data"
 	"github.com/heed/heed/internal/atomicfile"
 	"github.com/heed/heed/pipeline"
 	"github.com/heed/heed/reports"
+	"github.com/heed/heed/stats/analysis"
 	"github.com/heed/heed/survey"
 )
 
@@ -26,17 +28,19 @@ const (
 )
 
 // The report stage renders everything that people read.
-func (s *Study) reportStage() pipeline.Stage {
+func (s *Study) reportStage(standing data.Standing) pipeline.Stage {
+	// The rest depends on which files this copy has, which must not change a report.
+	standing = data.Standing{Registration: standing.Registration, Deviations: standing.Deviations, Drift: standing.Drift}
 	return pipeline.Stage{
 		Name: reportName,
 		Kind: pipeline.Derivation,
-		Params: append(settings(s.plan),
-			pipeline.Param{Name: deviationsFile, Value: meaning(s.deviations).String()},
-			pipeline.Param{Name: sourceFile, Value: meaning(s.source).String()},
-		),
-		Inputs: []string{summariesName, censusName, surveyName, auditName, tallyName, analysisName},
+		Params: slices.Concat(settings(s.plan), declarations(standing), []pipeline.Param{
+			{Name: "drift", Value: meaning(standing.Drift).String()},
+			{Name: sourceFile, Value: meaning(s.source).String()},
+		}),
+		Inputs: []string{summariesName, censusName, surveyName, auditName, tallyName, analysisName, amendmentsName},
 		Run: func(_ context.Context, job *pipeline.Job) error {
-			study, err := s.reportInput(job)
+			study, err := s.reportInput(job, standing)
 			if err != nil {
 				return err
 			}
@@ -62,12 +66,12 @@ func (s *Study) reportStage() pipeline.Stage {
 	}
 }
 
-func (s *Study) reportInput(job *pipeline.Job) (reports.Study, error) {
+func (s *Study) reportInput(job *pipeline.Job, standing data.Standing) (reports.Study, error) {
 	study := reports.Study{
-		Plan:       s.plan,
-		Deviations: s.deviations,
-		Source:     s.source,
-		Inputs:     []reports.Input{{Name: planFile + " (its settings)", Digest: meaning(s.plan).String()}},
+		Plan:     analysis.Marked(s.plan, standing.Registration),
+		Standing: standing,
+		Source:   s.source,
+		Inputs:   []reports.Input{{Name: planFile + " (its settings)", Digest: meaning(s.plan).String()}},
 	}
 	for _, a := range slices.Concat(job.Input(summariesName), job.Input(censusName), job.Input(auditName)) {
 		study.Inputs = append(study.Inputs, reports.Input{Name: a.Name, Digest: a.Digest.String()})
@@ -80,6 +84,7 @@ func (s *Study) reportInput(job *pipeline.Job) (reports.Study, error) {
 		surveyed.tables().load(job.Input(surveyName)),
 		countTables(&study.Counts).load(job.Input(tallyName)),
 		findingTables(&study.Findings).load(job.Input(analysisName)),
+		amendmentTables(&study.Amendments).load(job.Input(amendmentsName)),
 	)
 	if len(surveyed.totals) > 0 {
 		survey.SetLevel(s.plan.Analysis.Level, surveyed.totals[0], surveyed.types, surveyed.shares)
@@ -128,8 +133,8 @@ func (s *Study) Report(ctx context.Context, out string) (*Report, error) {
 		}
 		r.Files = append(r.Files, a.Name)
 	}
-	// A chart left from other data would pass for part of this report.
-	for _, name := range reports.ChartNames() {
+	// A file left from other data would pass for part of this report.
+	for _, name := range reports.OptionalFiles() {
 		if slices.Contains(r.Files, name) {
 			continue
 		}

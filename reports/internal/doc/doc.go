@@ -12,7 +12,9 @@ import (
 // A Document is a title, an optional lead paragraph and sections.
 type Document struct {
 	Title, Lead string
-	Sections    []Section
+	// Alert comes before all but the title.
+	Alert    []Block
+	Sections []Section
 }
 
 // A Section is an entry in the table of contents.

@@ -20,6 +20,13 @@ func (d Document) HTML() []byte {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>`, title, "</title>\n<style>\n", pageCSS, "</style>\n</head>\n<body>\n<header>\n<h1>", title, "</h1>\n")
+	if len(d.Alert) > 0 {
+		w.put("<div class=\"alert\" role=\"alert\">\n")
+		for _, b := range d.Alert {
+			b.html(&w)
+		}
+		w.put("</div>\n")
+	}
 	if d.Lead != "" {
 		Paragraph(Plain(d.Lead)).html(&w)
 	}

@@ -9,6 +9,9 @@ import (
 func (d Document) Markdown() []byte {
 	var w writer
 	w.put("# ", Plain(d.Title).markdown(), "\n")
+	for _, b := range d.Alert {
+		b.markdown(&w)
+	}
 	if d.Lead != "" {
 		Paragraph(Plain(d.Lead)).markdown(&w)
 	}
