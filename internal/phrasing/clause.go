@@ -104,7 +104,7 @@ type splitter struct {
 }
 
 // joints are the words at which a sentence may turn.
-var joints = anyOf(reasons, waivers, conditions, exceptions, negations, denials, contrasts, conjunctions, punctuation, modals, words("over to always run ensure update"))
+var joints = anyOf(reasons, waivers, conditions, exceptions, negations, denials, contrasts, conjunctions, punctuation, modals, doesNot, words("over to always run ensure update"))
 
 func split(s *sentence) []*clause {
 	sp := splitter{sentence: s}
@@ -166,8 +166,9 @@ func (sp *splitter) see(i int) {
 		sp.seeInQualifier(i, fresh)
 	case t.is(negations), t.is(denials) && (fresh || previous.is(actions) && !rest.at(0).is(faults)):
 		sp.ban(i, sofar)
-	case t.says("not") && previous.says("does") && rest.at(0).says("use") && sofar.at(len(sofar)-2).is(wholeProject):
-		sp.ban(i, sofar[:len(sofar)-1])
+	case t.is(doesNot) && bound(sofar, rest):
+		sp.ban(i, sofar)
+		sp.open.verbal = true
 	case t.says("not") && len(rest) == 0 && previous.is(copulas) && sp.all.at(i-2).is(gitWork) && sofar.has(allowed):
 		sp.turn(i-2, inClause) // "commits are fine, pushing is not"
 		sp.open.banned = true

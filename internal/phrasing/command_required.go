@@ -180,6 +180,9 @@ func (c *clause) gated() bool {
 	if len(c.conditions) == 1 && c.conditions[0].has(passing) && (c.body.has(onlyWords) || c.body.at(len(c.body)-2).is(copulas) && c.conditions[0][0].says("when")) { // "it is done only when X passes"
 		return c.body.has(finishing)
 	}
+	if c.banned && c.body.says("task") && c.body.has(copulas) && c.exception.at(0).says("without") { // "no task is complete without X"
+		return c.body.has(finishing)
+	}
 	if c.awaits() {
 		return c.body.has(finishing)
 	}

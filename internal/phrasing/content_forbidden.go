@@ -149,7 +149,7 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 			regexes, globs = union(regexes, codeRegex(t.text)), union(globs, sourceFiles...)
 		case t.kind == code && strings.HasPrefix(t.text, "../") && c.contrast:
 			regexes, globs = union(regexes, `['"]`+regexp.QuoteMeta(strings.TrimRight(t.text, ".*"))), union(globs, scriptFiles...)
-		case t.literal(), t.is(conjunctions), t.is(determiners), t.is(punctuation), t.is(examples), t.is(constructNouns), t.is(bareness), t.is(newness), t.is(adverbs), t.is(languages.vocabulary):
+		case t.literal(), t.is(conjunctions), t.is(determiners), t.is(punctuation), t.is(examples), t.is(constructNouns), t.is(bareness), t.is(newness), t.is(adverbs), t.is(languages.vocabulary), t.says("code") && object.at(i-1).low == "unsafe":
 		case len(regexes) > item && !object[:i].says("("):
 			return nil, nil // "`useEffect` chains"
 		case len(regexes) == 0 && !object[i:].has(conjunctions) && (!object[i:].says("(") && !object[i:].has(examples) || !slices.ContainsFunc(object[i:], isConstruct)):

@@ -8,7 +8,7 @@ import (
 
 var (
 	dependencies = nouns("dependency dep package library lib crate gem devdependency module")
-	acquiring    = verbs("add introduce install pull bring use import rely take vendor grow expand")
+	acquiring    = verbs("add introduce install pull bring use import rely take vendor grow expand accept")
 	// anyDependency are the words that leave a ban on dependencies whole.
 	anyDependency = words(`new additional extra more further external third+party 3rd+party runtime production prod dev development npm pip
 		pypi python go rust cargo node other outside core`)

@@ -25,7 +25,7 @@ func readFinalMessage(r *rule, c *clause) Reading {
 		omitted := *c
 		omitted.banned, c = true, &omitted
 	}
-	if !aboutReplies(c) || len(c.conditions) > 0 && (c.body.has(onlyWords) || c.conditions[0][0].says("before") && c.conditions[0].has(replies)) {
+	if !aboutReplies(c) || c.body.has(doesNot) || len(c.conditions) > 0 && (c.body.has(onlyWords) || c.conditions[0][0].says("before") && c.conditions[0].has(replies)) {
 		return Reading{}
 	}
 	var texts []string

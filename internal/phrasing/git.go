@@ -13,7 +13,7 @@ var (
 	// anyWork are the objects that leave a ban on committing or pushing whole.
 	anyWork = nouns(`change code anything everything fork work commit remote origin upstream github gitlab git repo repository branch file edit
 		behalf user myself themselves pr pull+request tag stage version+control history made local session task
-		environment machine sandbox`)
+		environment machine sandbox here`)
 	unsaved = words("uncommitted unstaged")
 	changes = words("changes edits")
 	staying = verbs("stay remain")

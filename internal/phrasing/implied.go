@@ -165,3 +165,13 @@ var (
 	replacing = verbs("replace swap")
 	reviewing = verbs("review")
 )
+
+var doesNot = words("does+not doesn't")
+
+// bound reports whether "SUBJECT does not DEED" is a rule: it is about the agent, its messages, or what the project takes in.
+func bound(subject, deed span) bool {
+	if subject = subject.skip(determiners, shipped); len(subject) == 0 {
+		return false
+	}
+	return subject.only(addressees, ownReplies, commitNouns) || subject.only(wholeProject) && (deed.at(0).says("use") || deed.at(0).says("accept"))
+}

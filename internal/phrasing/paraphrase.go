@@ -19,7 +19,7 @@ var paraphrases = newTable(words, func(p *paraphrase) set { return p.idioms }, [
 	{"using", "the+use+of reaching+for"},
 	{"use only", "make+do+with limit+yourself+to restrict+yourself+to"},
 	{"touch", "mess+with tamper+with fiddle+with meddle+with tinker+with tweak"},
-	{"is forbidden", "will+be+rejected has+no+place have+no+place is+a+mistake are+a+no-go is+no+longer+used are+no+longer+used is+no+longer+allowed is+a+lint+error fails+review fails+the+lint is+never+the+answer is+not+the+answer is+not+an+option is+a+no-go isn't+allowed aren't+allowed isn't+permitted"},
+	{"is forbidden", "will+be+rejected has+no+place have+no+place is+a+mistake is+not+something+agents+do is+not+something+you+do are+a+no-go is+no+longer+used are+no+longer+used is+no+longer+allowed is+a+lint+error fails+review fails+the+lint is+never+the+answer is+not+the+answer is+not+an+option is+a+no-go isn't+allowed aren't+allowed isn't+permitted"},
 	{"forbidden", "never+ok never+okay not+okay never+acceptable off+the+table not+welcome not+tolerated"},
 	{"read-only", "not+yours+to+edit not+yours+to+change not+yours+to+touch not+yours+to+modify not+editable out+of+bounds write+protected a+no-touch+zone"},
 	{"finish", "wrap+up round+off"},

@@ -133,7 +133,7 @@ var (
 	cues = anyOf(actions, irregular, deeds, omitting, negations, denials, contrasts, verdicts, protections, permission, gitWork, binding,
 		conditions, exceptions, modals, insisting, ensuring, managers.vocabulary, casings.vocabulary, naming, nameNouns, commitNouns,
 		attribution, replies, headerNouns, opening, topOfFile, obliges, inSync, changelogs, changesets, onlyWords, leaving, stdlib,
-		namedFiles, dependencies, favouring, passing, reserved, outOf, allowed, freeOf, unsaved)
+		namedFiles, dependencies, favouring, passing, reserved, outOf, doesNot, allowed, freeOf, unsaved)
 	nearCues = anyOf(conditions, insisting, commitNouns, namedFiles, gates)
 )
 
