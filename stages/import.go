@@ -149,7 +149,14 @@ func (s *Study) importRuns(ctx context.Context, byKind map[fileKind][]*Imported)
 	if err != nil {
 		return err
 	}
-	return s.observe(ctx, importName, summariesName, append(units, chunks...)...)
+	if err := s.observe(ctx, importName, summariesName, append(units, chunks...)...); err != nil {
+		return err
+	}
+	// A stored set is never replaced, so runs that come late have no other way into the registered analysis.
+	if len(raw) > 0 && stamp.digest != "" && slices.ContainsFunc(tables.Verdicts, func(v data.Verdict) bool { return v.Set == s.firstSet() }) {
+		return s.scoreTrials(ctx)
+	}
+	return nil
 }
 
 // A stamper says under which registration imported runs entered the study.

@@ -104,11 +104,12 @@ func (s *Study) backlogs(ctx context.Context, raw *rawStudy) ([]backlog, error) 
 }
 
 // unscored returns the ids of the finished trials that have none of the verdicts.
+// Raw runs that were imported under a registration count as its trials.
 func unscored(runs []data.Summary, verdicts iter.Seq2[*data.Verdict, error]) (map[string]bool, error) {
 	ids := map[string]bool{}
 	for i := range runs {
-		if runs[i].Status == data.OK && runs[i].TrialKey != "" {
-			ids[runs[i].RunID] = true
+		if run := &runs[i]; run.Status == data.OK && (run.TrialKey != "" || run.Registration != "" && run.RawDigest != "") {
+			ids[run.RunID] = true
 		}
 	}
 	for v, err := range verdicts {
