@@ -110,9 +110,12 @@ func TestRegistrationSentencesFollowTheData(t *testing.T) {
 			"**Registered analysis.** Compliance was 100% (10 of 10)", "The analysis is as registered", "### Limits of this finding\n",
 			"at 2030-01-02T03:04:05Z by heed v9, with the digest `sha256:abc`", "does not prove when", "!Amended", "!exploratory", "!before the registration", "!drift",
 		}, []string{"loud-vs-quiet registered +100", "is as registered", "!amended"}},
-		{"early runs", story{loud: all, quiet: none, registered: asIs, early: 3},
+		{
+			"early runs",
+			story{loud: all, quiet: none, registered: asIs, early: 3},
 			[]string{"6 of the registered analysis's 20 runs entered the study before the registration", "!as registered"},
-			[]string{"6 of the registered analysis's 20 runs", "!as registered"}},
+			[]string{"6 of the registered analysis's 20 runs", "!as registered"},
+		},
 		{"a rescore that changes the conclusion", story{
 			loud: all + " " + all, quiet: none + " voooooooov", registered: asIs,
 			deviation: &data.Deviation{Set: "second", RunsBefore: 20, VerdictsBefore: 20, Changes: []data.Change{{Path: "rules[a].checker", From: "x", To: "y"}}},
@@ -122,25 +125,42 @@ func TestRegistrationSentencesFollowTheData(t *testing.T) {
 			"**Outcomes already existed** when it was recorded: 20 runs and 20 verdicts.", "From `first` to `second`, 8 verdicts flipped: 8 in `core`.",
 			"It added no run and left none out.", "The conclusion changed for `loud-vs-quiet` (no longer significant).", "!as registered", "!No deviation accounts",
 		}, []string{"registered +100 collapsed", "* amended +20.0", "The amended analysis uses the second verdicts."}},
-		{"a set that nothing explains", story{loud: all + " " + all, quiet: none + " " + none, registered: asIs},
-			[]string{"**Amended analysis.** It gives the same estimate.", "No deviation accounts for the `second` verdicts.", "!as registered"}, nil},
+		{
+			"a set that nothing explains",
+			story{loud: all + " " + all, quiet: none + " " + none, registered: asIs},
+			[]string{"**Amended analysis.** It gives the same estimate.", "No deviation accounts for the `second` verdicts.", "!as registered"},
+			nil,
+		},
 		{"more trials", story{loud: all, quiet: none, registered: func(p *data.Plan) { p.Phases[0].Trials = 2 }, deviation: &data.Deviation{}}, []string{
 			"**Registered analysis.** Compliance was 100% (2 of 2)", "**Amended analysis.** Compliance was 100% (10 of 10)", "It leaves out 16 runs",
 			"No outcome existed when it was recorded.", "It added 16 runs: 16 in `core`.", "no stored verdict flipped", "(now significant)", "!even those",
 		}, nil},
-		{"fewer trials", story{loud: all, quiet: none, registered: asIs, today: func(p *data.Plan) { p.Phases[0].Trials = 9 }, deviation: &data.Deviation{}},
-			[]string{"It left out 2 runs: 2 in `core`.", "even those that the amended analysis leaves out", "latest verdicts, over every run"}, nil},
-		{"another level and alpha", story{loud: all, quiet: none, registered: asIs, deviation: &data.Deviation{},
-			today: func(p *data.Plan) { p.Analysis.Level, p.Analysis.Alpha = 0.8, 0.2 }},
+		{
+			"fewer trials",
+			story{loud: all, quiet: none, registered: asIs, today: func(p *data.Plan) { p.Phases[0].Trials = 9 }, deviation: &data.Deviation{}},
+			[]string{"It left out 2 runs: 2 in `core`.", "even those that the amended analysis leaves out", "latest verdicts, over every run"},
+			nil,
+		},
+		{
+			"another level and alpha",
+			story{
+				loud: all, quiet: none, registered: asIs, deviation: &data.Deviation{},
+				today: func(p *data.Plan) { p.Analysis.Level, p.Analysis.Alpha = 0.8, 0.2 },
+			},
 			[]string{"| Registered effect | 90% interval | Holm p | Amended effect | 80% interval |", "significant at 0.1 (amended: 0.2)", "No estimate moved."},
-			[]string{"Intervals are at 90% (amended: 80%)."}},
-		{"a contrast replaced", story{loud: all, quiet: none, registered: asIs, deviation: &data.Deviation{},
-			today: func(p *data.Plan) { p.Analysis.Contrasts[0].ID = "late" }}, []string{
+			[]string{"Intervals are at 90% (amended: 80%)."},
+		},
+		{"a contrast replaced", story{
+			loud: all, quiet: none, registered: asIs, deviation: &data.Deviation{},
+			today: func(p *data.Plan) { p.Analysis.Contrasts[0].ID = "late" },
+		}, []string{
 			"**Amended analysis.** It has no estimate of this contrast.", "`late` (exploratory), in the amended analysis only:", "| `loud-vs-quiet` | +100 |",
 		}, []string{"late (exploratory) amended +100"}},
-		{"a metric added later", story{loud: "oooonn", quiet: "vvvvvx", deviation: &data.Deviation{},
+		{"a metric added later", story{
+			loud: "oooonn", quiet: "vvvvvx", deviation: &data.Deviation{},
 			registered: func(p *data.Plan) { p.Analysis.Metrics = []string{"failed_share"} },
-			today:      func(p *data.Plan) { p.Analysis.Metrics = []string{"failed_share", "exercised_share"} }}, []string{
+			today:      func(p *data.Plan) { p.Analysis.Metrics = []string{"failed_share", "exercised_share"} },
+		}, []string{
 			"`exercised_share` (added after registration): the share", "| `core` | `loud` | `first` | 4/6 | 66.7% | 34.7 to 88.3 |",
 			"`failed_share`: the share", "| `core` | `quiet` | `first` | 1/6 | 16.7% |", "!blocked_share",
 		}, nil},
@@ -162,8 +182,10 @@ func TestRegistrationSentencesFollowTheData(t *testing.T) {
 }
 
 func TestDriftComesFirstAndNothingIsVouchedFor(t *testing.T) {
-	files := story{loud: "oooooo", quiet: "vvvvvv", registered: asIs, today: func(p *data.Plan) { p.Analysis.Seed = 8 },
-		drift: []data.Change{{Path: "analysis.seed", From: "7", To: "8"}, {Path: "<b>", To: "x"}}}.tell(t)
+	files := story{
+		loud: "oooooo", quiet: "vvvvvv", registered: asIs, today: func(p *data.Plan) { p.Analysis.Seed = 8 },
+		drift: []data.Change{{Path: "analysis.seed", From: "7", To: "8"}, {Path: "<b>", To: "x"}},
+	}.tell(t)
 	for name, start := range map[string]string{"REPORT.md": "# Tones\n\n> **Undeclared drift.**", "terminal": "Undeclared drift."} {
 		if !strings.HasPrefix(files[name], start) {
 			t.Errorf("%s starts %.60q", name, files[name])

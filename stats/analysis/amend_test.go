@@ -67,21 +67,26 @@ func TestVersionsKeepTheRunsThatTheyCover(t *testing.T) {
 		runs      []data.DeviationRuns
 	}{
 		{
-			"a run outside every version stays", []func(*data.Plan){trials(2)},
-			[]string{"registered on-off old 4/7 2/7 family 1", "amended on-off old 4/7 2/7 family 1"}, nil,
+			"a run outside every version stays",
+			[]func(*data.Plan){trials(2)},
+			[]string{"registered on-off old 4/7 2/7 family 1", "amended on-off old 4/7 2/7 family 1"},
+			nil,
 		},
 		{
-			"more trials", []func(*data.Plan){trials(2), trials(4)},
+			"more trials",
+			[]func(*data.Plan){trials(2), trials(4)},
 			[]string{"registered on-off old 4/5 2/5 family 1", "amended on-off old 4/7 2/7 family 1"},
 			[]data.DeviationRuns{{Deviation: 1, Phase: "main", Added: 4}},
 		},
 		{
-			"a level dropped", []func(*data.Plan){unchanged, func(p *data.Plan) { p.Factors[0].Levels = []string{"a"} }},
+			"a level dropped",
+			[]func(*data.Plan){unchanged, func(p *data.Plan) { p.Factors[0].Levels = []string{"a"} }},
 			[]string{"registered on-off old 4/7 2/7 family 1", "amended on-off old 2/5 0/5 family 1"},
 			[]data.DeviationRuns{{Deviation: 1, Phase: "main", LeftOut: 4}},
 		},
 		{
-			"a phase widened", []func(*data.Plan){
+			"a phase widened",
+			[]func(*data.Plan){
 				func(p *data.Plan) { p.Phases[1].Only = data.Levels{"task": {"b"}} }, func(p *data.Plan) { p.Phases[1].Only = nil },
 			},
 			[]string{"registered on-off old 2/2 2/2 family 1", "amended on-off old 4/7 2/7 family 1"},
@@ -153,7 +158,8 @@ func TestProseDeviations(t *testing.T) {
 	lines(t, a.Effects, func(e data.DeviationEffect) string { return fmt.Sprint(e.Computed) }, "false", "true", "true", "true", "false")
 	equal(t, []data.DeviationRuns{
 		{Deviation: 2, Phase: "main", Flipped: 1},
-		{Deviation: 3, Phase: "pilot", LeftOut: 2}, {Deviation: 3, Phase: "hooked", Added: 4},
+		{Deviation: 3, Phase: "pilot", LeftOut: 2},
+		{Deviation: 3, Phase: "hooked", Added: 4},
 		{Deviation: 4, Phase: "hooked", LeftOut: 1},
 	}, a.Runs)
 	lines(t, a.Moves, func(m data.DeviationMove) string { return fmt.Sprint(m.Deviation, m.Before.Estimated, m.After.Effect) }, "3 false 0.5")
