@@ -180,15 +180,19 @@ func (s *Study) runTrials(ctx context.Context, phases []string, opts RunOptions)
 // catchUp brings into the summaries all that trials have left under raw/: their
 // runs, the cost of those that were killed, and verdicts.
 func (s *Study) catchUp(ctx context.Context) (*soFar, error) {
-	if err := s.scoreTrials(ctx); err != nil {
+	// Verdicts are for good, so the registered rules must be the checked ones.
+	if _, err := s.readHistory(ctx); err != nil {
 		return nil, err
 	}
 	f, err := s.readSoFar(ctx, s.runner)
 	if err != nil {
 		return nil, err
 	}
-	if stored, err := s.storeDebts(ctx, f.runs); err != nil || stored == 0 {
-		return f, err
+	if err := errors.Join(s.storeDebts(ctx, f.runs), s.saveAmendedSet(ctx, f)); err != nil {
+		return nil, err
+	}
+	if err := s.scoreTrials(ctx); err != nil {
+		return nil, err
 	}
 	return s.readSoFar(ctx, s.runner)
 }

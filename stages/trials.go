@@ -44,10 +44,10 @@ func (s *Study) storeAttempt(ctx context.Context, run *data.Run) error {
 
 // storeDebts gives a row to each attempt that was killed after it had cost
 // something. Such a row has no order, since the attempt never finished.
-func (s *Study) storeDebts(ctx context.Context, runs []data.Summary) (stored int, err error) {
+func (s *Study) storeDebts(ctx context.Context, runs []data.Summary) error {
 	debts, err := ledger.Debts(s.ledgerPath(), runs)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	for _, d := range debts {
 		run := data.Run{
@@ -57,10 +57,10 @@ func (s *Study) storeDebts(ctx context.Context, runs []data.Summary) (stored int
 			StopReason: "heed was killed during this attempt",
 		}
 		if err := s.storeAttempt(ctx, &run); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	return len(debts), nil
+	return nil
 }
 
 // trialRows returns the summaries of the trials stage's units, sorted.

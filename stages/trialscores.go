@@ -12,6 +12,7 @@ import (
 	"github.com/heed/heed/data/table"
 	"github.com/heed/heed/internal/rulesfile"
 	"github.com/heed/heed/pipeline"
+	"github.com/heed/heed/prereg"
 	"github.com/heed/heed/rescore"
 )
 
@@ -24,21 +25,45 @@ func (s *Study) firstSet() string {
 }
 
 // rulesBySet returns the rules of each verdict set that new trials join.
-func (s *Study) rulesBySet(ctx context.Context, saved []data.VerdictSet) (map[string]*data.Rules, error) {
-	h, err := s.readHistory(ctx)
-	if err != nil {
-		return nil, err
-	}
+func (s *Study) rulesBySet(saved []data.VerdictSet) (map[string]*data.Rules, error) {
 	rules := map[string]*data.Rules{s.firstSet(): s.rules}
-	if h.registration != nil {
-		rules[s.firstSet()] = h.registration.Design.Rules
+	if s.registration != nil {
+		rules[s.firstSet()] = s.registration.Design.Rules
 	}
 	for _, set := range saved {
+		var err error
 		if rules[set.Name], err = rulesfile.Parse("the rules of verdict set "+set.Name, []byte(set.Rules)); err != nil {
 			return nil, err
 		}
 	}
 	return rules, nil
+}
+
+// saveAmendedSet gives the rules that a deviation changed a verdict set of their
+// own, before new trials are scored. Without one, each verdict that the declared
+// change flips in those trials would pass for undeclared drift.
+func (s *Study) saveAmendedSet(ctx context.Context, f *soFar) error {
+	if s.registration == nil || len(f.unscored) == 0 {
+		return nil
+	}
+	rules, err := s.rulesBySet(f.counts.Saved)
+	if err != nil {
+		return err
+	}
+	latest := s.firstSet()
+	if n := len(f.counts.Saved); n > 0 {
+		latest = f.counts.Saved[n-1].Name
+	}
+	changes := prereg.Diff(data.Design{Rules: rules[latest]}, data.Design{Rules: s.rules})
+	if !slices.ContainsFunc(s.rules.Rules, func(r data.Rule) bool { return rescores(changes, r.ID) }) {
+		return nil
+	}
+	standing, err := s.standing(ctx)
+	if err != nil || len(standing.Drift) > 0 {
+		return err
+	}
+	_, err = s.Rescore(ctx, RescoreOptions{Save: fmt.Sprint("deviation-", len(standing.Deviations))})
+	return err
 }
 
 // A backlog is what one verdict set lacks.
@@ -57,7 +82,7 @@ func (s *Study) scoreTrials(ctx context.Context) error {
 		return err
 	}
 	defer raw.Close()
-	backlogs, err := s.backlogs(ctx, raw)
+	backlogs, err := s.backlogs(raw)
 	if err != nil {
 		return err
 	}
@@ -83,8 +108,8 @@ func (s *Study) scoreTrials(ctx context.Context) error {
 	return s.saveVerdicts(ctx, verdicts)
 }
 
-func (s *Study) backlogs(ctx context.Context, raw *rawStudy) ([]backlog, error) {
-	rules, err := s.rulesBySet(ctx, raw.saved)
+func (s *Study) backlogs(raw *rawStudy) ([]backlog, error) {
+	rules, err := s.rulesBySet(raw.saved)
 	if err != nil {
 		return nil, err
 	}
