@@ -43,8 +43,11 @@ func TestStoredUnitsAreFoundByTheNextRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	result, err := r.Run(t.Context(), g)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer result.Close()
-	if units := result.Units("seen"); err != nil || len(units) != 8 {
-		t.Errorf("found %d units of 8: %v", len(units), err)
+	if units := result.Units("seen"); len(units) != 8 {
+		t.Errorf("found %d units of 8", len(units))
 	}
 }
