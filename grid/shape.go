@@ -22,7 +22,7 @@ const maxTrials = 5_000_000 // in one phase
 // Earlier is what a study has found so far.
 type Earlier struct {
 	Counts     data.Counts
-	Set        string // the latest verdict set
+	Set        string // the verdict set whose violations choose a rerun's cells
 	SampleSize []data.SampleSize
 	Ranking    []data.SurveyType // the commonest type first
 }
