@@ -1,13 +1,7 @@
 // Package stages joins the parts of heed into a study: a graph of stages over
 // one folder, and the things that one can do with it.
 //
-//	import ─> summaries ─┬─> tally ─> analysis ─> amendments ─┬─> report
-//	                     └─> survey ──────────────────────────┘
-//
-//	grid ┄> trials ─> summaries
-//	crawl ─> extract ┄> counted ─> census ─> survey
-//
-// Each stage has a file of its name.
+// docs/architecture.md draws the graph, and says what each stage gives.
 package stages
 
 import (
