@@ -14,6 +14,11 @@ type sentence struct {
 	exception  span   // from its "unless", "without" or "except"
 }
 
+// permits reports whether the sentence only offers something: "you can use X".
+func (s *sentence) permits() bool {
+	return s.all.at(0).says("you") && (s.all.at(1).says("can") || s.all.at(1).says("may")) && !s.all.has(onlyWords)
+}
+
 // A clause is one thing to do or, if banned, not to do.
 type clause struct {
 	*sentence
@@ -125,7 +130,7 @@ func split(s *sentence) []*clause {
 				c.verbs = sp.clauses[i-1].verbs
 			}
 			// "Using X instead of Y" names a mistake as often as a remedy.
-			c.banned = c.verbs.at(0).low != "using"
+			c.banned = c.verbs.at(0).low != "using" && !s.permits()
 		}
 	}
 	return sp.clauses

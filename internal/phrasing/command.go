@@ -66,7 +66,7 @@ func isProgram(name string, sure bool) bool {
 
 func isPlaceholder(arg string) bool {
 	return strings.ContainsAny(arg, "…$\"'") || arg == "..." || arg == "*" || arg[0] == '[' || strings.HasSuffix(arg, "]") ||
-		set("foo pkg package X PACKAGE FILE NAME").has(arg)
+		set("foo pkg package X PACKAGE FILE FILES FILENAME FILEPATH PATH DIR ARGS SCRIPT NAME").has(strings.TrimSuffix(arg, ".py")) || strings.HasSuffix(arg, "-foo")
 }
 
 // commandAt reads the commands that start at the i-th token, and counts the tokens that they take.

@@ -46,6 +46,10 @@ func readForbiddenCommand(r *rule, c *clause) Reading {
 			patterns, unless = union(patterns, "^(?!.* "+flag+"( |=|$))"+cmd.pattern()[1:]), ""
 		case len(cmd) == 1 && lexicon()[cmd[0]].in(managers.vocabulary) && slices.ContainsFunc(offered, func(o command) bool { return slices.Equal(o, command{"npx"}) }):
 			// A launcher is no rival to a package manager, and may itself launch it.
+		case len(cmd) == 1 && c.contrast && c.all.at(0).says("to") && !lexicon()[cmd[0]].in(managers.vocabulary):
+			// "To build a plugin, use X instead of Y" leaves Y its other uses.
+		case i < 0 && len(cmd) > 1 && c.object.skip(determiners).at(0).says("full"):
+			patterns = union(patterns, strings.TrimSuffix(cmd.pattern(), "( |$)")+"$")
 		case i < 0:
 			patterns = union(patterns, cmd.pattern())
 		case len(offered[i]) > len(cmd):

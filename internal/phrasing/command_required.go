@@ -59,7 +59,8 @@ func (r *rule) jobs(c *clause, required []command) [][]string {
 		alternatives = r.alternatives()
 	}
 	for i, t := range c.all {
-		choice = choice || t.says("or") && (c.all.at(i+1).kind == code || c.all.at(i-1).kind == code)
+		choice = choice || t.says("or") && (c.all.at(i+1).kind == code || c.all.at(i-1).kind == code) ||
+			t.kind == code && c.all.at(i+1).says("(") && c.all.at(i+2).is(languages.vocabulary) && c.all.at(i+3).says(")") // each for its own language
 	}
 	var names []string
 	var jobs [][]string
@@ -133,6 +134,9 @@ func (r *rule) demanded(c *clause) []command {
 		task := core[len(core)-1]
 		if cmd[0] == "git" {
 			return task != "push" && task != "diff" && task != "status" || !c.gated() && (task == "push" || len(c.conditions) == 0)
+		}
+		if cmd.prepares() {
+			return true
 		}
 		return set("gh rm cat find grep curl").has(cmd[0]) || slices.Contains(core, "publish") || len(core) > 2 && core[1] == "install" ||
 			len(core) > 1 && !strings.HasPrefix(task, "build:") && notChecks.has(task[strings.LastIndexByte(task, ':')+1:]) || len(core) == 1 && lexicon()[core[0]].in(managers.vocabulary)
@@ -216,4 +220,12 @@ func (c *clause) defines() bool {
 // awaits reports whether the exception is what the work waits for: "until X", or "isn't done unless X passes".
 func (c *clause) awaits() bool {
 	return c.exception.at(0).says("until") || c.exception.at(0).says("unless") && c.exception.has(passing) && (c.body.says("isn't") || c.body.says("not"))
+}
+
+// prepares reports whether a command only sets a machine up, asks about it, or lacks its task.
+func (c command) prepares() bool {
+	core := c.core()
+	task := core[len(core)-1]
+	return len(c) == 2 && (set("--version --info --help").has(c[1]) || isRunner(strings.Join(c, " "))) ||
+		len(core) > 1 && (strings.HasPrefix(task, "install-") || strings.HasSuffix(task, "-setup")) || len(c) > 1 && len(core) == 1 && c[0] == "make" && c[1] == "-C"
 }

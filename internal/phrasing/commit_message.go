@@ -114,6 +114,8 @@ func messageDemands(c *clause) []string {
 		case !c.banned && t.literal() && isTrailer(t.text) && s.has(trailers) && !s.has(hedges) && len(c.conditions) == 0 && (s.has(everyOne) || s.has(insisting)) && !s.has(opening):
 			key, _, _ := strings.Cut(t.text, ":")
 			demands = append(demands, `(?=.*\n`+regexp.QuoteMeta(key)+`: \S)`)
+		case t.literal() && c.appends() && !isTrailer(t.text):
+			demands = append(demands, `(?=.*`+textRegex(t.text)+`\s*(\n|$))`)
 		case c.banned && t.says("emoji") && !c.all.has(wholeProject):
 			demands = append(demands, `(?!.*`+emoji+`)`)
 		case c.banned && t.is(fullStop):
@@ -128,6 +130,12 @@ func messageDemands(c *clause) []string {
 		demands = append(demands, `(?=.*(#\d+|\b[A-Z][A-Z0-9]+-\d+))`)
 	}
 	return demands
+}
+
+// appends reports whether the clause says "add X to the end of the message".
+func (c *clause) appends() bool {
+	_, place := c.object.cut(prepositions)
+	return !c.banned && c.object.at(0).literal() && place.skip(prepositions, determiners).at(0).low == "end"
 }
 
 func isTrailer(text string) bool {
@@ -183,6 +191,7 @@ func (r *rule) subjectFormat() string {
 				prefixes = union(prefixes, t.text[1:])
 			case t.literal() && shows && r.own.has(commitNouns) && conventionalLine.MatchString(t.text):
 				conventional = true
+			case t.literal() && c.appends():
 			case t.says("brackets") && c.all.has(prefixing):
 				prefixes = union(prefixes, `\[[^\]\n]+\]`)
 			case set(commitTypes).has(name) && (t.literal() || c.body.says("feat")):
@@ -196,6 +205,9 @@ func (r *rule) subjectFormat() string {
 			}
 		}
 	}
+	if r.own.has(convention) && r.tokens.says("mix") || !r.own.has(convention) && r.showsPlainSubject() {
+		conventional, types = false, nil
+	}
 	closed := len(types) >= 3 && !scoped && !r.tokens.has(examples) && (!conventional || r.tokens.has(onlyWords) || r.tokens.says("one"))
 	switch {
 	case closed:
@@ -207,6 +219,13 @@ func (r *rule) subjectFormat() string {
 		return ""
 	}
 	return "(" + strings.Join(types, "|") + `)(\([^)\n]+\))?!?: \S`
+}
+
+// showsPlainSubject reports whether the first example is a sentence with no prefix, such as "Fix the parser".
+func (r *rule) showsPlainSubject() bool {
+	_, shown := r.tokens.cut(examples)
+	t := shown.skip(examples, punctuation).at(0)
+	return t.literal() && strings.Contains(t.text, " ") && !strings.Contains(t.text, ":")
 }
 
 // prefixRegex turns a template such as "[ABC-123] <summary>" or "area: text" into a regex. With plain, any text is a prefix.

@@ -59,6 +59,13 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 	{"class+component", `\bextends (React\.)?(Pure)?Component\b`, scriptFiles},
 	{"force+unwrap force+unwrapping", `[\w)\]]!([.,)\s]|$)`, []string{"*.swift"}},
 	{"hex+color hex+colour", `#([0-9a-fA-F]{3}){1,2}\b`, slices.Concat(styleFiles, []string{"*.{jsx,tsx}"})},
+	{"ngclass [ngclass]", `\bngClass\b`, templateFiles},
+	{"ngstyle [ngstyle]", `\bngStyle\b`, templateFiles},
+	{"*ngif ngif", `\*ngIf\b`, templateFiles},
+	{"*ngfor ngfor", `\*ngFor\b`, templateFiles},
+	{"*ngswitch ngswitch", `\bngSwitch`, templateFiles},
+	{"v-html", `\bv-html\b`, []string{"*.vue"}},
+	{"dataclasses.dataclass", `\bdataclasses\.dataclass\b|^from dataclasses import .*\bdataclass\b`, pythonFiles},
 	{"semicolon", `;\s*$`, scriptFiles},
 	{"en+dash endash", `\u2013`, anyFiles},
 	{"non+ascii", `[^\x00-\x7f]`, sourceFiles},
@@ -102,7 +109,7 @@ func readForbiddenContent(r *rule, c *clause) Reading {
 		object, qualifier = means[1:].cut(prepositions) // "don't silence errors with `@ts-ignore`"
 	}
 	regexes, globs := bannedConstructs(r, c, object)
-	if regex, rest := bannedImports(c); regex != "" {
+	if regex, rest := bannedImports(r, c); regex != "" {
 		regexes, globs, qualifier = []string{regex}, sourceFiles, rest
 	}
 	if len(regexes) == 0 {
@@ -149,6 +156,8 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 			regexes, globs = union(regexes, codeRegex(t.text)), union(globs, sourceFiles...)
 		case t.kind == code && strings.HasPrefix(t.text, "../") && c.contrast:
 			regexes, globs = union(regexes, `['"]`+regexp.QuoteMeta(strings.TrimRight(t.text, ".*"))), union(globs, scriptFiles...)
+		case t.says("that") && i > 0 && len(regexes) == 0:
+			return nil, nil // "docs that promote `x`"
 		case t.literal(), t.is(conjunctions), t.is(determiners), t.is(punctuation), t.is(examples), t.is(constructNouns), t.is(bareness), t.is(newness), t.is(adverbs), t.is(languages.vocabulary), t.says("code") && object.at(i-1).low == "unsafe":
 		case len(regexes) > item && !object[:i].says("("):
 			return nil, nil // "`useEffect` chains"
@@ -188,7 +197,7 @@ func searchable(r *rule, c *clause, object span, i int) bool {
 	if _, args, ok := strings.Cut(text, "("); strings.Contains(text, " (") || ok && args != ")" && text[0] != '#' {
 		return false
 	}
-	if isPlainName(text) {
+	if isPlainName(text) || object[i].names(usualFolders) {
 		return false
 	}
 	re := strings.TrimSuffix(text, "()")

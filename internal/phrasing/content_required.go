@@ -35,6 +35,9 @@ func readHeader(r *rule, c *clause) Reading {
 	if c.banned && !c.exception.at(0).says("without") && !c.does(omitting) || len(c.body) == 0 || !s.has(sourceNouns) && !s.has(headerNouns) {
 		return Reading{}
 	}
+	if c.permits() || c.verbs.says("run") || len(commandsIn(c.earlier[:min(1, len(c.earlier))], false)) > 0 {
+		return Reading{} // an offer, or what a command does
+	}
 	_, opens := s.cut(opening)
 	atTop := s.has(topOfFile) || s.has(headerNouns) || s.says("first") && s.says("line") || opens.says("with") && !strings.HasSuffix(opens[0].low, "ing")
 	if i := slices.IndexFunc(s, isPreamble); i >= 0 && s.has(sourceNouns) && s.has(holding) && c.body.hasLiteral() && (s.has(everyOne) || s.at(i+1).says("first")) {
@@ -60,7 +63,7 @@ func isPreamble(t token) bool {
 	return t.kind == code && slices.ContainsFunc(preambles, func(p string) bool { return strings.HasPrefix(text, p) })
 }
 
-var preambles = []string{"from __future__", "use strict", "declare(strict_types", "# frozen_string_literal", "#pragma once", "#!/", "set -e", "// SPDX", "# SPDX"}
+var preambles = []string{"from __future__", "use strict", "declare(strict_types", "strict_types", "# frozen_string_literal", "#pragma once", "#!/", "set -e", "// SPDX", "# SPDX"}
 
 // requiredLine gives the reading for a line that the token at an index quotes, or none does at -1.
 func requiredLine(r *rule, c *clause, regex string, at int) Reading {
@@ -71,6 +74,8 @@ func requiredLine(r *rule, c *clause, regex string, at int) Reading {
 	// One named file is an example to copy from.
 	globs := slices.DeleteFunc(filesIn(s), func(glob string) bool { return !strings.Contains(glob, "*") && !isFolder(glob) })
 	switch {
+	case len(globs) == 0 && (strings.Contains(regex, "Cmdlet") || strings.Contains(regex, "Set-")):
+		globs = []string{"*.ps1"}
 	case len(globs) == 0 && s.says("script"):
 		globs = []string{"*.sh"}
 	case len(globs) == 0 && s.has(testWords):

@@ -68,6 +68,9 @@ func readFileNaming(r *rule, c *clause) Reading {
 		return Reading{}
 	default:
 		globs = slices.Concat(anyFiles, fixedNames)
+		if c.body.has(components) { // they have a casing of their own
+			globs = append(globs, "!*.{tsx,jsx,vue,svelte}")
+		}
 	}
 	return reading(data.FileNaming, data.CheckerParams{Globs: globs, Pattern: pattern}, c.excuse())
 }
@@ -162,6 +165,9 @@ var (
 func templatedFiles(c *clause) (about span, pattern string) {
 	s, _ := c.all.cut(contrasts)
 	names := (c.all.has(naming) || c.all.has(nameNouns) || c.all.has(called) || c.all.has(namedFiles) && (c.all.has(opening) || c.all.has(ending)) && c.all.has(testWords)) && (c.all.has(namedFiles) || c.all.says("name") || c.all.has(testWords) || c.all.says("migration"))
+	if c.does(naming) && c.verbs.says("follow") && !c.object.has(naming) && !c.object.says("convention") && !c.subject.has(namedFiles) && !c.all.has(testWords) && !c.all.has(nameNouns) {
+		names = false // "follow the plan in the `plan_*.md` files"
+	}
 	listed := c.label.has(testWords) && c.label.has(namedFiles) && c.body.at(0).kind == code
 	if !names && !listed && (!c.does(placingTests) || !c.object.has(testWords) && c.object.at(0).kind != code) || !s.hasLiteral() {
 		return nil, ""

@@ -9,7 +9,7 @@ var importing = verbs("import")
 
 // bannedImports reads "don't import from `lodash`" and "no `lodash` imports". It returns a
 // regex for the lines that import the modules, and the words that follow their names.
-func bannedImports(c *clause) (regex string, qualifier span) {
+func bannedImports(r *rule, c *clause) (regex string, qualifier span) {
 	s := c.object.skip(determiners, bareness, newness)
 	asVerb := c.does(importing)
 	if !asVerb && s.at(0).is(importing) {
@@ -19,14 +19,19 @@ func bannedImports(c *clause) (regex string, qualifier span) {
 		s = s[1:].skip(determiners)
 	}
 	var modules []string
-	for isModule(s.at(0)) && (s[0].kind == code || asVerb && len(s) == 1) {
+	first := s.at(0).text
+	for isModule(s.at(0)) && (s[0].kind == code || asVerb && len(s) == 1 && !c.label.hasLiteral() || s.at(1).low == "imports" && c.object.at(0).says("direct")) {
 		modules, s = append(modules, regexp.QuoteMeta(s[0].text)), s[1:].skip(conjunctions)
 	}
 	if len(modules) == 0 || c.exception.at(0).says("outside") || !asVerb && !s.at(0).is(importing) {
 		return "", nil
 	}
 	names := "(" + strings.Join(modules, "|") + ")"
-	return `(\bfrom|\bimport|\brequire\(?|^\s*(\w+ )?)\s*['"]` + names + `['"/]|^\s*(from|import|use|using)\s+` + names + `([\s.:;,]|$)`,
+	end := `['"/]`
+	if strings.Contains(r.Text, "`"+first+"/") { // a part of the module is what the rule offers
+		end = `['"]`
+	}
+	return `(\bfrom|\bimport|\brequire\(?|^\s*(\w+ )?)\s*['"]` + names + end + `|^\s*(from|import|use|using)\s+` + names + `([\s.:;,]|$)`,
 		s.skip(importing, dependencies, adverbs)
 }
 

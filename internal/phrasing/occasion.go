@@ -80,7 +80,7 @@ func (r *rule) occasionAround(checks bool) (globs []string, ok bool) {
 			return nil, checks
 		case len(when) > 1:
 			return routine([]span{when})
-		case checks && (s.has(gates) && !s.says("for") || s.has(insisting) && (s.has(verifying) || s.has(passing) || s.says("workflow") || s.says("validation"))):
+		case checks && (s.has(gates) && !s.says("for") || s.has(insisting) && (s.has(verifying) && !s.says("use") || s.has(passing) || s.says("workflow") || s.says("validation"))):
 			return nil, true
 		case checks && s.has(verifying) && s.says("your") && s.has(deeds):
 			return nil, true

@@ -110,6 +110,9 @@ func protectedIn(object span, edits, old bool) (globs []string, pointsBack bool)
 		glob := globAt(object, i)
 		switch {
 		case glob != "":
+			if _, place := object[i:].cut(places); glob[0] == '*' && place.skip(places, determiners).at(0).says("root") {
+				glob = "/" + glob
+			}
 			if plain {
 				globs = union(globs, glob)
 			}
@@ -124,6 +127,8 @@ func protectedIn(object span, edits, old bool) (globs []string, pointsBack bool)
 			if !object[i:].only(prepositions, determiners, wholeProject, anyWork, punctuation, adverbs, addressees) {
 				return nil, false
 			}
+		case strings.HasPrefix(t.low, "non-") && t.kind == word && len(globs) == 0:
+			return nil, false // only some of a folder's files
 		case t.is(conjunctions), t.is(examples), t.is(punctuation):
 			plain = true
 		case t.is(fileNouns), t.is(fileWords), t.is(determiners), t.is(adverbs), t.is(pronouns), t.is(existing), t.is(languages.vocabulary):

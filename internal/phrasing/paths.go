@@ -109,15 +109,16 @@ type language struct {
 }
 
 var (
-	scriptFiles = []string{"*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}"}
-	typedFiles  = []string{"*.{ts,tsx,mts,cts,vue,svelte}"}
-	pythonFiles = []string{"*.py"}
-	goFiles     = []string{"*.go"}
-	rustFiles   = []string{"*.rs"}
-	styleFiles  = []string{"*.{css,scss,less,vue,svelte}"}
-	sourceFiles = []string{"*.{js,jsx,mjs,cjs,ts,tsx,vue,svelte,py,go,rs,rb,java,kt,swift,c,h,cc,cpp,hpp,cs,php,dart,ex,exs,scala,sh}"}
-	anyFiles    = []string{"**"}
-	testFiles   = []string{"test/", "tests/", "__tests__/", "*.test.*", "*.spec.*", "*_test.*", "test_*"}
+	scriptFiles   = []string{"*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}"}
+	typedFiles    = []string{"*.{ts,tsx,mts,cts,vue,svelte}"}
+	pythonFiles   = []string{"*.py"}
+	goFiles       = []string{"*.go"}
+	rustFiles     = []string{"*.rs"}
+	styleFiles    = []string{"*.{css,scss,less,vue,svelte}"}
+	sourceFiles   = []string{"*.{js,jsx,mjs,cjs,ts,tsx,vue,svelte,py,go,rs,rb,java,kt,swift,c,h,cc,cpp,hpp,cs,php,dart,ex,exs,scala,sh}"}
+	templateFiles = []string{"*.{html,ts}"}
+	anyFiles      = []string{"**"}
+	testFiles     = []string{"test/", "tests/", "__tests__/", "*.test.*", "*.spec.*", "*_test.*", "test_*"}
 )
 
 var languages = newTable(words, func(l *language) set { return l.names }, []language{
