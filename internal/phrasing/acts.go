@@ -13,6 +13,7 @@ type act struct {
 
 const (
 	forcePush = `^git push( .*)? (--force|-f|\+\S+)( |$)`
+	newBranch = `^git (checkout( .*)? -[bB]|switch( .*)? (-[cC]|--create)|branch [^-\s]\S*)( |$)`
 	skipHooks = `^git (commit( .*)? -n|.* --no-verify)( |$)`
 )
 
@@ -25,6 +26,9 @@ var acts = newTable(words, func(a *act) set { return a.names }, []act{
 })
 
 func bannedActs(c *clause) []string {
+	if made := c.object.skip(determiners, deedWords); c.verbs.says("create") && len(made) == 1 && made[0].says("branch") {
+		return []string{newBranch}
+	}
 	var patterns []string
 	if len(c.verbs) == 0 || c.does(running) || c.does(lightVerb) || c.does(acts.vocabulary) || c.does(gitWork) {
 		for _, t := range slices.Concat(c.verbs, c.object) {

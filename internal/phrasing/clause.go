@@ -161,7 +161,7 @@ func (sp *splitter) see(i int) {
 	case t.says("so") && (commands(rest) && !rest.at(0).is(addressees) || rest.skip(adverbs).at(0).is(negations) || rest.at(0).kind == code && rest.has(negations) || rest.at(0).says("it") && rest.has(verdicts)):
 		sp.turn(i, inClause)
 		sp.from++
-	case t.is(reasons), t.is(waivers), t.says(",") && sp.open.banned && rest.at(0).is(pronouns) && (rest.at(1).is(copulas) || rest.at(1).is(modals)):
+	case t.is(reasons), t.is(waivers), t.says("(") && sp.open.banned && sp.role == inClause && rest.at(0).says("it") && !rest.has(exceptions), t.says(",") && sp.open.banned && rest.at(0).is(pronouns) && (rest.at(1).is(copulas) || rest.at(1).is(modals)):
 		sp.turn(i, inReason)
 	case t.is(conditions) && (sp.role != inException || fresh) && sp.role != inReason:
 		sp.turn(i, inCondition)
@@ -247,6 +247,8 @@ func (sp *splitter) seeColon(i int, sofar, rest span) {
 	switch {
 	case sp.open.banned && !rest.hasLiteral() && (rest.at(0).is(addressees) || rest.skip(determiners).at(0).is(people)) && len(rest) > 2 && !rest.has(conjunctions):
 		sp.turn(i, inReason)
+	case sp.open.banned && sofar.hasLiteral() && (rest.at(0).is(pronouns) && rest[:min(3, len(rest))].has(copulas)):
+		sp.turn(i, inReason) // "never edit X: this file is generated"
 	case sp.open.banned:
 		if commands(rest) && !sofar.only(actions, adverbs, punctuation) {
 			sp.turn(i, inClause)

@@ -18,6 +18,7 @@ var (
 		gem composer php phpunit phpstan docker docker-compose podman kubectl helm terraform tofu pulumi ansible-playbook aws gcloud az
 		vercel wrangler supabase prisma drizzle-kit psql sudo rm chmod chown kill pkill killall curl wget ssh sed awk grep rg find fd cat
 		brew apt apt-get nix bash sh zig clang-format shellcheck forge nix-shell pwsh gulp grunt buf jj virtualenv
+		direnv inv devenv flox pixi rye tsgo ng phpcs psalm pint ktlint detekt lein mill meson scons xmake
 		racket raco swiftc cabal sqlfluff markdownlint stylelint oxlint staticcheck govulncheck hadolint yamllint`)
 	// bareTools are the programs whose names can't be taken for English.
 	bareTools = words(`npm npx pnpm yarn bun bunx pip pip3 pipx pipenv poetry conda uv sudo git docker docker-compose kubectl terraform
@@ -205,7 +206,7 @@ func (c command) core() command {
 	core := command{c[0]}
 	for i := 1; i < len(c); i++ {
 		last := core[len(core)-1]
-		launches := set("run exec python python3 node tsx php").has(last)
+		launches := set("run exec inv python python3 node tsx php").has(last)
 		switch arg := c[i]; {
 		case valued.has(arg) && (len(core) == 1 || launches):
 			i++

@@ -17,7 +17,7 @@ var (
 	packaging = nouns(`package+manager package+management package dependency dep management install installing installation manage managing
 		everything operation script environment python node js javascript workspace tooling add adding`)
 	// anyUse are the words after a banned command that leave the ban whole.
-	anyUse = verbs("run test execute search interactive type check lint format commit push shared checkout branch remote published pushed history terminal shell git bypass hook skip machine host dev local locally laptop")
+	anyUse = verbs("run test execute search interactive type check lint format commit push shared checkout branch remote published pushed history terminal shell git bypass hook skip session machine host dev local locally laptop")
 )
 
 func readForbiddenCommand(r *rule, c *clause) Reading {
@@ -155,6 +155,8 @@ func bannedCommands(r *rule, c *clause) (banned []command, patterns []string) {
 			// "Destructive git commands" are those that follow.
 		case len(found) > 0:
 			banned = append(banned, found...)
+		case sure && t.literal() && (isScriptName(t.text) || set("dev build start").has(t.text) && object.has(commandNouns)):
+			patterns = union(patterns, `^(npm|pnpm|yarn|bun)( -\S+( \S+)?)*( run)? `+regexp.QuoteMeta(t.text)+`( |$)`)
 		case isFlag(t.text) && len(banned) > 0 && (object[:i].says("with") || len(banned[len(banned)-1]) > 2):
 			banned = withFlag(banned, t.text, object.at(i-1).is(conjunctions))
 		case isFlag(t.text) && strings.HasPrefix(t.text, "--") && (t.literal() || len(t.text) > 4):
@@ -240,4 +242,9 @@ func (r *rule) commandSpokenOf(c *clause) []command {
 		}
 	}
 	return nil
+}
+
+// isScriptName reports whether a text names a package script, as "db:migrate" does.
+func isScriptName(text string) bool {
+	return strings.Contains(strings.Trim(text, ":"), ":") && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789:-") == ""
 }

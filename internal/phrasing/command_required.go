@@ -9,13 +9,13 @@ import (
 
 var (
 	passing   = verbs("pass succeed green exit zero no+errors no+warnings clean cleanly")
-	verifying = verbs("run execute rerun re-run verify check validate format lint test ensure make+sure confirm build typecheck fix regenerate use")
+	verifying = verbs("run execute rerun re-run verify check validate format lint test ensure make+sure confirm build typecheck fix regenerate use enforce auto+format")
 	failing   = verbs("fail break")
 	// These start something that doesn't end, or set a machine up.
 	notChecks = set("dev start serve watch install i add push commit checkout pull clone status diff log activate up sync setup clean")
 	// checkWords are the parts of a command's name that show it to test, lint, format or build.
 	checkWords = strings.Fields(`test spec lint check fmt format clippy vet build compile valid verify analy tsc mypy pyright ruff black
-		prettier biome jest mocha tox nox rubocop phpunit phpstan flake8 commit prek preflight spotless tidy`)
+		prettier biome jest mocha tox nox rubocop phpunit phpstan flake8 commit prek preflight spotless tidy static audit`)
 )
 
 func (r *rule) mentionsCommand() bool {
@@ -108,7 +108,7 @@ func sameJob(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPr
 func (r *rule) demanded(c *clause) []command {
 	var found []command
 	switch {
-	case strings.HasSuffix(c.verbs.at(0).low, "s") && !c.verbs.says("pass") && !c.body.has(modals) && !c.body.has(passing): // "runs" describes
+	case strings.HasSuffix(c.verbs.at(0).low, "s") && c.followsEdits() == nil && !c.verbs.says("pass") && !c.body.has(modals) && !c.body.has(passing): // "runs" describes
 	case c.banned && c.does(omitting):
 		found = commandsIn(c.object, false)
 	case c.gated():
@@ -122,6 +122,9 @@ func (r *rule) demanded(c *clause) []command {
 		found = r.codeCommands()
 	case (c.verbs.says("run") && c.object.only(pronouns, adverbs, conjunctions) || c.body.at(0).is(modals) && c.body.has(passing)) && !c.object.hasLiteral() && len(r.Code) == 0:
 		found = commandsIn(outsideBrackets(slices.Concat(c.earlier, c.all)), false)
+	case c.followsEdits() != nil:
+		_, need := c.body.cut(needing)
+		found = commandsIn(need, true)
 	case c.defines():
 		found = commandsIn(c.body, false)
 	case c.closesWith(), len(c.verbs) == 0 && len(c.label) > 0 && c.body.at(0).kind == code:
@@ -151,8 +154,11 @@ func (r *rule) named(c *clause) []command {
 	}
 	found := commandsIn(outsideBrackets(quotedFirst(c)), runs || c.body.has(passing) && c.object.at(0).kind == code && strings.Contains(c.object[0].text, " "))
 	// "Run the tests: `make test`" and "run the tests - `make test`".
-	if last := r.tokens.at(len(r.tokens) - 1); len(found) == 0 && (runs || c.body.has(passing)) && last.kind == code && r.tokens.at(len(r.tokens)-2).is(punctuation) {
-		return parseCommands(last.text, false)
+	if last := r.tokens.at(len(r.tokens) - 1); len(found) == 0 && (runs || c.provesWork() || c.body.has(passing)) && last.kind == code && r.tokens.at(len(r.tokens)-2).is(punctuation) {
+		return parseCommands(last.text, strings.Contains(last.text, " ") && r.tokens.at(len(r.tokens)-2).says(":"))
+	}
+	if len(found) == 0 && !c.object.hasLiteral() && len(c.conditions) > 0 {
+		return toolsUsed(c.body)
 	}
 	return found
 }
@@ -228,4 +234,15 @@ func (c command) prepares() bool {
 	task := core[len(core)-1]
 	return len(c) == 2 && (set("--version --info --help").has(c[1]) || isRunner(strings.Join(c, " "))) ||
 		len(core) > 1 && (strings.HasPrefix(task, "install-") || strings.HasSuffix(task, "-setup")) || len(c) > 1 && len(core) == 1 && c[0] == "make" && c[1] == "-C"
+}
+
+// toolsUsed returns the checking tools in "use Prettier" and "by running mypy".
+func toolsUsed(s span) []command {
+	var found []command
+	for i, t := range s {
+		if tool := (command{t.low}); t.is(bareTools) && tool.checks() && (s.at(i-1).is(running) || s.at(i-1).says("with")) {
+			found = append(found, tool)
+		}
+	}
+	return found
 }

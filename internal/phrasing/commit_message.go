@@ -95,7 +95,7 @@ func messageDemands(c *clause) []string {
 	if !c.banned && s.has(multiLine) && s.has(insisting) {
 		demands = append(demands, `(?=[^\n]*\n\s*\S)`)
 	}
-	if c.banned && c.verbs.says("mention") && c.object.has(machines) {
+	if c.banned && (c.verbs.says("mention") || c.verbs.says("reference") || c.verbs.says("credit")) && c.object.has(machines) {
 		demands = append(demands, `(?!.*\b(AI|LLM|Claude|Codex|Copilot|ChatGPT)\b)`)
 	}
 	if c.exception.at(0).says("without") && slices.ContainsFunc(c.exception, credits) && !c.banned {

@@ -66,6 +66,20 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 	{"*ngswitch ngswitch", `\bngSwitch`, templateFiles},
 	{"v-html", `\bv-html\b`, []string{"*.vue"}},
 	{"dataclasses.dataclass", `\bdataclasses\.dataclass\b|^from dataclasses import .*\bdataclass\b`, pythonFiles},
+	{"dynamic+import inline+import", `(^|[^\w.])import\(`, scriptFiles},
+	{"block+namespace namespace+block block-scoped+namespace non-file-scoped+namespace", `^\s*namespace\s+[\w.]+\s*(\{|$)`, []string{"*.cs"}},
+	{"#region region+directive", `^\s*#region\b`, []string{"*.cs"}},
+	{"scoped+css scoped+style", `<style\b[^>]*\bscoped\b`, []string{"*.vue"}},
+	{"docstring", `^\s*r?"""\w`, pythonFiles},
+	{"foreach .foreach", `\.forEach\(`, scriptFiles},
+	{".then then+chain promise+chain .then().catch", `\.then\(`, scriptFiles},
+	{"#[allow allow+attribute", `#!?\[allow\(`, rustFiles},
+	{"xfail", `\bxfail\b`, pythonFiles},
+	{"jquery", `\bjQuery\b|['"]jquery['"]`, scriptFiles},
+	{"system.out.println system.out", `\bSystem\.out\.print`, []string{"*.{java,kt}"}},
+	{"printstacktrace e.printstacktrace", `\.printStackTrace\(`, []string{"*.{java,kt}"}},
+	{"click+here", `(?i:\[click here\])`, []string{"*.{md,mdx}"}},
+	{"space-indentation", `^ {2,}[^ *]`, sourceFiles},
 	{"semicolon", `;\s*$`, scriptFiles},
 	{"en+dash endash", `\u2013`, anyFiles},
 	{"non+ascii", `[^\x00-\x7f]`, sourceFiles},
@@ -78,7 +92,7 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 })
 
 var (
-	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left annotate type allow")
+	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left annotate type allow declare set define")
 	// ambiguous constructs are also English, and count only as code or before a word such as "statements".
 	ambiguous      = words("any console require print expect panic unsafe var let try else")
 	constructNouns = nouns(`statement call type keyword comment function method macro block directive annotation clause fixture module declaration cast assertion syntax character usage operator debugging debug logging indentation attribute
@@ -126,6 +140,9 @@ func readForbiddenContent(r *rule, c *clause) Reading {
 	if spared := sparedIn(c.exception); len(spared) > 0 {
 		scope, unless = append(scope, negated(spared)...), ""
 	}
+	if spoken := languagesIn(slices.Concat(qualifier, slices.Concat(c.conditions...))); len(spoken) > 0 && len(filesIn(qualifier)) == 0 {
+		globs = spoken
+	}
 	found := reading(data.ContentForbiddenAdded, data.CheckerParams{Regex: strings.Join(regexes, "|"), Globs: globs}, unless)
 	found.Paths = scope
 	return found
@@ -141,6 +158,9 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 		next := object.at(i + 1)
 		if known != nil && t.is(ambiguous) && !next.is(constructNouns) && (len(object) > 1 || t.says("any") && len(c.object) > 1) {
 			known = nil
+		}
+		if known != nil && isPlainName(t.text) && t.kind == code && strings.Contains(r.Text, t.text+"<") {
+			known = nil // another language's generic type
 		}
 		if t.is(looseImports) && (r.own.has(importing) || r.tokens.says("alias")) {
 			known = constructOf(token{low: "relative import"})
@@ -177,6 +197,10 @@ func isConstruct(t token) bool { return constructOf(t) != nil && (t.literal() ||
 func constructOf(t token) *construct {
 	name := strings.TrimRight(strings.TrimLeft(t.low, "/#: "), "(.…)")
 	switch {
+	case strings.HasPrefix(t.low, "#[allow(...") || t.low == "#region":
+		name, _, _ = strings.Cut(t.low, "(")
+	case t.kind == code && set("List Dict Tuple Set Optional Union").has(t.text):
+		return &construct{regex: `\b` + t.text + `\[|^from typing import .*\b` + t.text + `\b`, globs: pythonFiles}
 	case name == "only" && t.kind == code:
 		name = ".only"
 	case name == "as any" && t.literal():

@@ -182,7 +182,7 @@ var idleConditions = verbs("work write commit make develop code edit implement p
 // clause holds only on an occasion that no checker can tell.
 func (c *clause) proviso() (unless string, ok bool) {
 	for _, when := range c.conditions {
-		rest := when[1:].skip(addressees, copulas, idleConditions, wholeProject, determiners, prepositions, deeds, punctuation, languages.vocabulary, fileNouns)
+		rest := when[1:].skip(addressees, copulas, idleConditions, wholeProject, determiners, prepositions, deeds, punctuation, languages.vocabulary, fileNouns, conjunctions)
 		if len(rest) > 0 && (!when.has(permission) || when[0].says("when")) {
 			return "", false
 		}

@@ -17,7 +17,7 @@ type casing struct {
 
 var casings = newTable(words, func(c *casing) set { return c.names }, []casing{
 	{"kebab+case kebab dash+case hyphenated hyphens dashes", `[a-z0-9]+(-[a-z0-9]+)*`},
-	{"snake_case snake+case lower_snake_case underscores", `_*[a-z0-9]+(_+[a-z0-9]+)*_*`},
+	{"snake_case snake+case lower_snake_case lowercase_with_underscores underscores", `_*[a-z0-9]+(_+[a-z0-9]+)*_*`},
 	{"pascalcase pascal+case uppercamelcase", `[A-Z][A-Za-z0-9]*`},
 	{"camelcase camel+case lowercamelcase", `[a-z][A-Za-z0-9]*`},
 	{"lowercase lower+case", `[^A-Z.]+`},
@@ -100,7 +100,7 @@ func casedFiles(r *rule, c *clause) (about span, stems []string) {
 		isFiles := item[:len(item)-len(place)].has(namedFiles) || item.has(nameNouns) && len(pathsIn(place)) > 0 || casingOf(place.at(1)) != nil && place.at(2).is(namedFiles) || item.says("module") && item.has(naming) && len(place) > 0 || slices.ContainsFunc(item, func(t token) bool { return t.kind == code && casingOf(t) != nil && strings.Contains(t.text, ".") })
 		// A component that is shown as a file is named as one.
 		isFiles = isFiles || item.has(components) && (item.has(nameNouns) || slices.ContainsFunc(pathsIn(item), isComponentFile))
-		if !isFiles && item.says("module") && !item.has(identifiers) && !item.says(",") && slices.ContainsFunc(item, func(t token) bool { return strings.HasPrefix(t.low, "snake") }) {
+		if !isFiles && item.says("module") && (!item.has(identifiers) && !item.says(",") || item.says("function") && item.says("or")) && slices.ContainsFunc(item, func(t token) bool { return strings.HasPrefix(t.low, "snake") }) {
 			isFiles, item = true, slices.Concat(item, tokenise("Python Rust")) // where a module is a file
 		}
 		if !isFiles && (!labelled || item.has(identifiers) || c.label.has(identifiers) || item.has(folderNouns)) {
@@ -168,7 +168,8 @@ func templatedFiles(c *clause) (about span, pattern string) {
 	if c.does(naming) && c.verbs.says("follow") && !c.object.has(naming) && !c.object.says("convention") && !c.subject.has(namedFiles) && !c.all.has(testWords) && !c.all.has(nameNouns) {
 		names = false // "follow the plan in the `plan_*.md` files"
 	}
-	listed := c.label.has(testWords) && c.label.has(namedFiles) && c.body.at(0).kind == code
+	listed := c.label.has(testWords) && c.label.has(namedFiles) && c.body.at(0).kind == code ||
+		c.body.at(0).is(testWords) && c.body.at(1).is(namedFiles) && c.body.at(2).says("use")
 	if !names && !listed && (!c.does(placingTests) || !c.object.has(testWords) && c.object.at(0).kind != code) || !s.hasLiteral() {
 		return nil, ""
 	}
@@ -179,6 +180,9 @@ func templatedFiles(c *clause) (about span, pattern string) {
 			continue
 		}
 		name := digitMarks.Replace(fillPlaceholders(t.text, "*"))
+		if folder, base, _ := strings.Cut(name, "/"); names && set("test tests").has(folder) && strings.Contains(base, "test") {
+			name = strings.TrimPrefix(base, "**/")
+		}
 		if number, rest, _ := strings.Cut(name, "_"); len(number) > 2 && strings.Trim(number, "0123456789") == "" && path.Ext(rest) != "" && names {
 			name = strings.Repeat("#", len(number)) + "_*" + path.Ext(rest)
 		}

@@ -100,7 +100,7 @@ func (c *clause) needsLeave(body span) (banned span, unless string) {
 	if head, tail := body.cut(needing); len(head) > 0 && tail.has(permission) {
 		return head, "with approval"
 	}
-	if head, tail := body.cut(onlyWords); len(head) > 0 && tail.at(1).is(prepositions) && tail.has(permission) {
+	if head, tail := body.cut(onlyWords); len(head) > 0 && tail.at(1).is(prepositions) && (tail.has(permission) || tail.says("justification")) {
 		return head, tail.String()
 	}
 	return nil, ""

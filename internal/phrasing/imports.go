@@ -18,6 +18,10 @@ func bannedImports(r *rule, c *clause) (regex string, qualifier span) {
 	if s = s.skip(adverbs, anything); s.at(0).says("from") || s.at(0).says("of") {
 		s = s[1:].skip(determiners)
 	}
+	if from := s.at(1); asVerb && s.at(0).kind == code && from.says("from") && s.at(2).kind != nothing && len(s) == 3 && !strings.ContainsAny(s[0].text, " *{/") {
+		name, module := regexp.QuoteMeta(s[0].text), regexp.QuoteMeta(s[2].text) // "never import X from Y"
+		return `\bimport\b.*\b` + name + `\b.*\bfrom\s*['"]` + module + `['"]|^\s*from\s+` + module + `\s+import\b.*\b` + name + `\b`, nil
+	}
 	var modules []string
 	first := s.at(0).text
 	for isModule(s.at(0)) && (s[0].kind == code || asVerb && len(s) == 1 && !c.label.hasLiteral() || s.at(1).low == "imports" && c.object.at(0).says("direct")) {

@@ -33,11 +33,16 @@ func readChosenManager(r *rule, c *clause) Reading {
 	if i < 0 || len(c.conditions) > 0 || c.verbs.says("install") && c.object.skip(determiners).at(0) == c.body[i] {
 		return Reading{}
 	}
-	rest := slices.DeleteFunc(slices.Concat(c.body[:i], c.body[i+1:]), func(t token) bool { return t.is(hedges) })
+	rest := slices.DeleteFunc(slices.Concat(c.body[:i], c.body[i+1:]), func(t token) bool {
+		return t.is(hedges) || t.kind == word && strings.Trim(t.low, "v0123456789.+") == "" || t.low == ".venv" || t.low == "venv"
+	})
 	told := commands(c.body) || c.body.at(0).says("we") || rest.says("package manager") || c.label.says("package manager") || rest.has(modals) || rest.has(onlyWords) || rest.says("exclusively")
-	chooses := rest.says("use") || rest.has(favouring) || rest.has(packaging) || rest.has(onlyWords) || rest.says("stick") || c.label.says("package manager")
+	chooses := rest.says("use") || rest.says("package manager") || rest.has(favouring) || rest.has(packaging) || rest.has(onlyWords) || rest.says("stick") || c.label.says("package manager")
 	if aside := slices.IndexFunc(rest, func(t token) bool { return t.says("(") || t.says(":") }); aside >= 0 {
 		rest = rest[:aside]
+	}
+	if comma := slices.IndexFunc(rest, func(t token) bool { return t.says(",") }); comma > 0 && rest[:comma].says("package manager") {
+		rest = rest[:comma]
 	}
 	if !told || !chooses || !rest.only(running, favouring, adverbs, addressees, modals, copulas, determiners, prepositions, packaging, wholeProject, conjunctions, commandNouns, choosing) {
 		return Reading{}
@@ -79,4 +84,4 @@ func isRunner(text string) bool {
 	return ok && set("uv poetry pdm pipenv").has(tool)
 }
 
-var choosing = words("stick managed handled done supported allowed related developing development")
+var choosing = words("stick managed handled done supported allowed related developing development preferred default runtime")

@@ -12,10 +12,11 @@ var (
 	workDone = verbs(`work task code file source change anything something everything back off up over turn session request create raise
 		make made call say claim ready success respond batch set round series have has you're you've it your+turn implementation implement
 		write feature new final major significant substantive meaningful propose local control user step time pass ci do refactor place
-		iterate get non-trivial nontrivial think believe apply me last`)
+		sending iterate get non-trivial nontrivial think believe apply me last`)
 	insisting = words("always must required mandatory shall")
 	ensuring  = words("ensure make+sure confirm fix address resolve")
 	gates     = words(`checklist verification pre+commit workflow+requirements quality+gate quality+gates definition+of+done done+criteria
+		testing+requirements testing+expectations test+requirements pr+requirements pull+request+requirements required+checks
 		pre+pr pre+push pre+merge pre+submit pre+submission post+edit post+change acceptance+criteria`)
 	// automation marks a list of what a machine runs, which asks nothing of the agent.
 	automation = words("hook hooks husky runs trigger triggers automatically includes release releases releasing")
@@ -27,6 +28,9 @@ var (
 func (r *rule) occasion(c *clause, required []command) (globs []string, ok bool) {
 	if c.banned || c.gated() || (c.closesWith() || c.defines()) && len(c.conditions) == 0 {
 		return nil, true
+	}
+	if files := c.followsEdits(); files != nil {
+		return files, true
 	}
 	if len(c.conditions) > 0 {
 		if (c.does(favouring) || c.verbs.says("use")) && c.conditions[0][0].says("when") && !c.conditions[0].has(finishing) {
@@ -44,6 +48,9 @@ func (r *rule) occasion(c *clause, required []command) (globs []string, ok bool)
 	}
 	if when := occasionIn(c.earlier); len(when) > 0 && (c.does(verifying) || c.body.has(passing)) {
 		return routine([]span{when})
+	}
+	if i := slices.Index(r.clauses, c); checks && i > 0 && c.does(running) && r.clauses[i-1].sentence == c.sentence && !r.clauses[i-1].banned && r.clauses[i-1].testsWork() {
+		return nil, true // "test your changes, use X"
 	}
 	if r.insistsOn(c) || checks && c.provesWork() {
 		return languagesIn(c.object), true
@@ -80,7 +87,7 @@ func (r *rule) occasionAround(checks bool) (globs []string, ok bool) {
 			return nil, checks
 		case len(when) > 1:
 			return routine([]span{when})
-		case checks && (s.has(gates) && !s.says("for") || s.has(insisting) && (s.has(verifying) && !s.says("use") || s.has(passing) || s.says("workflow") || s.says("validation"))):
+		case checks && (s.has(gates) && !s.says("for") || s.has(insisting) && (s.has(verifying) && !s.says("use") || s.has(passing) || s.says("workflow") || s.says("validation") || s.says("checks"))):
 			return nil, true
 		case checks && s.has(verifying) && s.says("your") && s.has(deeds):
 			return nil, true
@@ -111,9 +118,13 @@ func (r *rule) insistsOn(c *clause) bool {
 	}
 	switch {
 	case c.body.has(insisting):
-		return c.body.has(passing) || runs || (c.body.has(verifying) || c.verbs.says("follow") && c.object.says("by")) && c.object.has(deeds) || c.all.has(faults) && (c.all.has(denials) || c.all.says("resolved")) || c.body.says("formatted")
+		return c.body.has(passing) || runs || (c.body.has(verifying) || c.verbs.says("follow") && c.object.says("by")) && c.object.has(deeds) || c.all.has(faults) && (c.all.has(denials) || c.all.says("resolved")) || c.body.says("formatted") ||
+			(c.verbs.says("format") || c.verbs.says("lint")) && c.object.says("with")
 	case c.body.has(passing):
 		return c.body.has(ensuring) || c.body.has(modals) || c.verbs.says("keep") && c.object.at(0).kind == code
+	}
+	if _, purpose := c.all.cut(proving); runs && purpose.says("ci") {
+		return true
 	}
 	// "Run X and fix what it finds"
 	return runs && slices.ContainsFunc(r.clauses, func(next *clause) bool {
@@ -145,3 +156,15 @@ func routine(occasions []span) (globs []string, ok bool) {
 }
 
 var workWords = []vocabulary{finishing, workDone, changing, determiners, addressees, conjunctions, prepositions, copulas, adverbs, punctuation, verifying, wholeProject}
+
+// followsEdits returns the files in "changes to X require running Y".
+func (c *clause) followsEdits() []string {
+	if edits, need := c.body.cut(needing); edits.has(deeds) && need.at(1).says("run") {
+		return filesIn(edits)
+	}
+	return nil
+}
+
+func (c *clause) testsWork() bool {
+	return c.does(verifying) && c.object.at(0).says("your") && c.object.at(1).is(deeds) && !c.object.hasLiteral()
+}

@@ -65,7 +65,7 @@ func companions(r *rule, c *clause) (when, require []string) {
 	if head, tail := c.body.cut(obliges); len(tail) > 0 && (head.has(changing) || head.has(everyChange)) { // "Changes to X require Y"
 		return trigger(head), companionsIn(tail)
 	}
-	if head, tail := c.body.cut(modals); (tail.has(updating) || tail.has(changing)) && (head.has(everyChange) || head.has(deeds)) && len(c.conditions) == 0 && len(companionsIn(tail)) > 0 { // "Every PR must update Y"
+	if head, tail := c.body.cut(modals); (tail.has(updating) || tail.has(changing)) && (head.has(everyChange) || head.has(deeds)) && c.unconditional() && len(companionsIn(tail)) > 0 { // "Every PR must update Y"
 		if found := companionsIn(tail); isLog(found) || head.has(deeds) || head.has(pullRequest) {
 			return trigger(head), found
 		}
@@ -118,6 +118,9 @@ func updatedWith(r *rule, c *clause) (when, require []string) {
 			return trigger(rest), companionsIn(c.object[:i])
 		}
 	}
+	if what, where := c.object.cut(places); what.has(everyOne) && what.has(deeds) && what.has(releasing) && what.says("note") && len(pathsIn(where)) > 0 { // "Add release notes for all changes in Y"
+		return anyFiles, require
+	}
 	if len(r.LeadIn) > 0 && r.around[0].at(0).is(conditions) && r.around[0].has(changing) && len(pathsIn(r.around[0])) > 0 {
 		return pathsIn(r.around[0]), require
 	}
@@ -157,4 +160,11 @@ func trigger(occasion span) []string {
 		return anyFiles
 	}
 	return nil
+}
+
+// unconditional reports whether a clause has no occasion but a deadline, such as "before it is merged".
+func (c *clause) unconditional() bool {
+	return !slices.ContainsFunc(c.conditions, func(when span) bool {
+		return !when[0].says("before") || !when.has(finishing) || when.has(releasing)
+	})
 }

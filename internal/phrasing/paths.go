@@ -20,7 +20,7 @@ var (
 	extensions = words(`md mdx rst txt json jsonc yaml yml toml lock lockb xml ini cfg conf properties csv sql proto graphql prisma html css
 		scss js jsx mjs cjs ts tsx vue svelte py pyi ipynb go mod sum rs rb java kt kts swift c h cc cpp hpp cs php dart ex exs sh tf
 		snap gradle plist config pbxproj xcodeproj csproj env local example pem key db sqlite log svg png po pot resx nix tfstate tfvars golden
-		pot`)
+		xlf xliff arb strings htm ps1 bat jar wasm lua scala zig less sass tsv jsonl`)
 	notFiles = words("node.js next.js vue.js nuxt.js react.js three.js express.js console.log process.env")
 )
 
@@ -57,7 +57,7 @@ func globAt(s span, i int) string {
 		return name
 	case known[strings.ToLower(base)].in(usualFiles):
 		return name + "*"
-	case nested && (t.literal() || known[first].in(usualFolders)):
+	case nested && (t.literal() || known[first].in(usualFolders) || strings.Count(name, "/") > 1 && s.at(i-1).is(places)):
 		return name + "/**"
 	}
 	return ""
@@ -134,7 +134,7 @@ var languages = newTable(words, func(l *language) set { return l.names }, []lang
 	{"php", []string{"*.php"}},
 	{"dart", []string{"*.dart"}},
 	{"c++ c/c++", []string{"*.{c,h,cc,cpp,hpp}"}},
-	{"c#", []string{"*.cs"}},
+	{"c# .net", []string{"*.cs"}},
 	{"shell bash", []string{"*.sh"}},
 	{"sql", []string{"*.sql"}},
 	{"css", []string{"*.{css,scss}"}},

@@ -260,6 +260,10 @@ func (sc *scanner) word(from, to int) int {
 		sc.stand("-")
 		return to
 	case "/", "&", "+", "and/or":
+		if low == "/" && from > 0 && sc.text[from-1] == '`' {
+			sc.stand("or")
+			return to
+		}
 		sc.stand(",")
 		return to
 	}
