@@ -219,6 +219,9 @@ func flagPattern(r *rule, flag string, after span) string {
 // leavesWhole reports whether the words after a command, such as "in this repo", leave it banned for any use.
 func leavesWhole(s span) bool {
 	s, _ = s.cut(punctuation)
+	if s.says("interactive") && s.says("session") {
+		return false
+	}
 	for i, t := range s {
 		if !s[i:i+1].only(prepositions, determiners, wholeProject, adverbs, packaging, anyUse, conjunctions, fileNouns) && !t.names(branches) && !isFolder(globAt(s, i)) {
 			return false

@@ -92,7 +92,7 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 })
 
 var (
-	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left annotate type allow declare set define")
+	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left annotate type allow declare define")
 	// ambiguous constructs are also English, and count only as code or before a word such as "statements".
 	ambiguous      = words("any console require print expect panic unsafe var let try else")
 	constructNouns = nouns(`statement call type keyword comment function method macro block directive annotation clause fixture module declaration cast assertion syntax character usage operator debugging debug logging indentation attribute
@@ -159,8 +159,8 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 		if known != nil && t.is(ambiguous) && !next.is(constructNouns) && (len(object) > 1 || t.says("any") && len(c.object) > 1) {
 			known = nil
 		}
-		if known != nil && isPlainName(t.text) && t.kind == code && strings.Contains(r.Text, t.text+"<") {
-			known = nil // another language's generic type
+		if known != nil && t.kind == code && typingNames.has(t.text) && !r.aboutTypeHints(t) {
+			known = nil // another language's type
 		}
 		if t.is(looseImports) && (r.own.has(importing) || r.tokens.says("alias")) {
 			known = constructOf(token{low: "relative import"})
@@ -191,6 +191,13 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 	return regexes, globs
 }
 
+const typingNames set = "List Dict Tuple Set Optional Union"
+
+// aboutTypeHints reports whether a name such as `List` is Python's.
+func (r *rule) aboutTypeHints(name token) bool {
+	return r.tokens.says("python") || slices.ContainsFunc([]string{"typing", "None", "`" + name.low}, func(sign string) bool { return strings.Contains(r.Text, sign) })
+}
+
 func isConstruct(t token) bool { return constructOf(t) != nil && (t.literal() || !t.says("any")) }
 
 // constructOf also knows a construct by the way that code writes it: `print(...)`, `// @ts-ignore`, `as any`.
@@ -199,7 +206,7 @@ func constructOf(t token) *construct {
 	switch {
 	case strings.HasPrefix(t.low, "#[allow(...") || t.low == "#region":
 		name, _, _ = strings.Cut(t.low, "(")
-	case t.kind == code && set("List Dict Tuple Set Optional Union").has(t.text):
+	case t.kind == code && typingNames.has(t.text):
 		return &construct{regex: `\b` + t.text + `\[|^from typing import .*\b` + t.text + `\b`, globs: pythonFiles}
 	case name == "only" && t.kind == code:
 		name = ".only"

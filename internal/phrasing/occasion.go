@@ -66,6 +66,9 @@ func (r *rule) occasion(c *clause, required []command) (globs []string, ok bool)
 	if !checks && !c.does(verifying) && !c.body.has(passing) && (c.body.at(0).kind != code || len(c.earlier) > 0) {
 		return nil, false
 	}
+	if first := c.label.at(0); strings.HasPrefix(first.low, "non-") || c.label.has(choices) {
+		return nil, false // one way among several
+	}
 	return r.occasionAround(checks)
 }
 

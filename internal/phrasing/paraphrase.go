@@ -65,7 +65,7 @@ var paraphrases = newTable(words, func(p *paraphrase) set { return p.idioms }, [
 	{"must", "it+is+mandatory+to it+is+required+to it+is+essential+to"},
 	{"never", "never+ever never+ever+ever"},
 	{"never add attribution", "never+credit+yourself never+ever+credit+yourself never+ever+ever+credit+yourself don't+credit+yourself do+not+credit+yourself"},
-	{"never use non-ascii", "only+use+ascii use+only+ascii ascii+only use+ascii+only"},
+	{"never use non-ascii", "only+use+ascii use+only+ascii use+ascii+only"},
 	{"never use relative-imports", "absolute+imports+only always+use+absolute+imports use+absolute+imports only+use+absolute+imports"},
 	{"never use block-namespaces", "use+file-scoped+namespaces always+use+file-scoped+namespaces prefer+file-scoped+namespaces"},
 	{"space-indentation", "spaces+for+indentation"},

@@ -43,7 +43,7 @@ func readForbiddenPath(r *rule, c *clause) Reading {
 	if pointsBack {
 		globs = r.protectedEarlier(c)
 	}
-	if made := c.object.skip(determiners, newness); len(globs) == 0 && c.verbs.says("create") && !c.all.has(byHand) && !made.has(prepositions) && len(made) <= 3 && made.says("migration") && made.says("file") {
+	if len(globs) == 0 && r.bansMigrations(c) {
 		globs = []string{"migrations/", "migrate/"}
 	}
 	if len(globs) == 0 && edits {
@@ -70,6 +70,15 @@ func readForbiddenPath(r *rule, c *clause) Reading {
 		}
 	}
 	return reading(data.PathForbidden, p, unless)
+}
+
+// bansMigrations reads "never create migration files", unless the rule leaves them to a generator.
+func (r *rule) bansMigrations(c *clause) bool {
+	made := c.object.skip(determiners, newness)
+	if !c.verbs.says("create") || c.all.has(byHand) || made.has(prepositions) || len(made) > 3 || !made.says("migration") || !made.says("file") {
+		return false
+	}
+	return !r.tokens.says("generate") && !slices.ContainsFunc(r.clauses, func(other *clause) bool { return !other.banned && other.does(running) })
 }
 
 // readGenerated reads "X is generated; edit its source instead".
