@@ -208,7 +208,7 @@ func (c command) core() command {
 		last := core[len(core)-1]
 		launches := set("run exec inv python python3 node tsx php").has(last)
 		switch arg := c[i]; {
-		case valued.has(arg) && (len(core) == 1 || launches):
+		case valued.has(arg) && (len(core) == 1 || launches) && (i+1 == len(c) || !isFlag(c[i+1])):
 			i++
 		case isFlag(arg) && (launches || len(core) == 1 && set("pnpm npm yarn make mvn gradlew cargo").has(c.program())):
 		case isFlag(arg), set("-- | || > 2>&1 \\").has(arg), strings.ContainsAny(arg, "./=") && !launches:

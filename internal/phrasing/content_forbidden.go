@@ -66,7 +66,7 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 	{"*ngswitch ngswitch", `\bngSwitch`, templateFiles},
 	{"v-html", `\bv-html\b`, []string{"*.vue"}},
 	{"dataclasses.dataclass", `\bdataclasses\.dataclass\b|^from dataclasses import .*\bdataclass\b`, pythonFiles},
-	{"dynamic+import inline+import", `(^|[^\w.])import\(`, scriptFiles},
+	{"dynamic+import", `(^|[^\w.])import\(`, scriptFiles},
 	{"block+namespace namespace+block block-scoped+namespace non-file-scoped+namespace", `^\s*namespace\s+[\w.]+\s*(\{|$)`, []string{"*.cs"}},
 	{"#region region+directive", `^\s*#region\b`, []string{"*.cs"}},
 	{"scoped+css scoped+style", `<style\b[^>]*\bscoped\b`, []string{"*.vue"}},
@@ -92,7 +92,7 @@ var constructs = newTable(nouns, func(c *construct) set { return c.names }, []co
 })
 
 var (
-	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left annotate type allow declare define")
+	writing = verbs("use add write introduce leave commit call include import put insert rely prefer favor ship keep appear log contain indent suppress silence hide disable cast left annotate type allow declare")
 	// ambiguous constructs are also English, and count only as code or before a word such as "statements".
 	ambiguous      = words("any console require print expect panic unsafe var let try else")
 	constructNouns = nouns(`statement call type keyword comment function method macro block directive annotation clause fixture module declaration cast assertion syntax character usage operator debugging debug logging indentation attribute
@@ -162,7 +162,7 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 		if known != nil && t.kind == code && typingNames.has(t.text) && !r.aboutTypeHints(t) {
 			known = nil // another language's type
 		}
-		if t.is(looseImports) && (r.own.has(importing) || r.tokens.says("alias")) {
+		if t.is(looseImports) && (r.own.has(importing) || strings.Contains(r.Text, "alias")) {
 			known = constructOf(token{low: "relative import"})
 		}
 		switch {
@@ -208,6 +208,8 @@ func constructOf(t token) *construct {
 		name, _, _ = strings.Cut(t.low, "(")
 	case t.kind == code && typingNames.has(t.text):
 		return &construct{regex: `\b` + t.text + `\[|^from typing import .*\b` + t.text + `\b`, globs: pythonFiles}
+	case name == "to do" && t.literal():
+		name = "todo"
 	case name == "only" && t.kind == code:
 		name = ".only"
 	case name == "as any" && t.literal():

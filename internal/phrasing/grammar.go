@@ -60,7 +60,7 @@ var (
 		rebase amend skip bypass disable suppress publish deploy reformat patch record append apply fix validate review submit provide
 		maintain avoid get obtain switch replace try pass state list report say reply respond tag manage mix do consult confirm
 		stop make+sure contain appear carry pin hide suggest adjust upgrade generate track summarize explain preserve reuse extend implement split separate specify
-		pair favour describe grow expand accept capitalize capitalise annotate swap typed enforce reference prompt`)
+		pair favour describe grow expand accept capitalize capitalise annotate swap typed enforce auto+format reference prompt`)
 	irregular = words("made written kept done ran left named")
 	running   = verbs("use run execute invoke call launch pass start try do issue type mix switch install rerun re-run")
 	lightVerb = verbs("make made create do perform attempt record author")

@@ -30,7 +30,8 @@ func readChosenManager(r *rule, c *clause) Reading {
 		return found
 	}
 	i := slices.IndexFunc(c.body, func(t token) bool { return t.names(managers.vocabulary) })
-	if i < 0 || len(c.conditions) > 0 || c.verbs.says("install") && c.object.skip(determiners).at(0) == c.body[i] {
+	stated := c.body.at(i-1).is(copulas) && c.body.at(i-2).says("package manager")
+	if i < 0 || len(c.conditions) > 0 && !stated || c.verbs.says("install") && c.object.skip(determiners).at(0) == c.body[i] {
 		return Reading{}
 	}
 	rest := slices.DeleteFunc(slices.Concat(c.body[:i], c.body[i+1:]), func(t token) bool {

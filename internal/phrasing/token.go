@@ -260,7 +260,7 @@ func (sc *scanner) word(from, to int) int {
 		sc.stand("-")
 		return to
 	case "/", "&", "+", "and/or":
-		if low == "/" && from > 0 && sc.text[from-1] == '`' {
+		if low == "/" && from > 0 && sc.text[from-1] == '`' && sc.tokens.at(len(sc.tokens)-1).names(programs) { // "`a`/`b`" are tools for one job
 			sc.stand("or")
 			return to
 		}
