@@ -162,7 +162,7 @@ func bannedConstructs(r *rule, c *clause, object span) (regexes, globs []string)
 		if known != nil && t.kind == code && typingNames.has(t.text) && !r.aboutTypeHints(t) {
 			known = nil // another language's type
 		}
-		if t.is(looseImports) && (r.own.has(importing) || strings.Contains(r.Text, "alias")) {
+		if t.is(looseImports) && (r.own.has(importing) || r.tokens.says("alias")) {
 			known = constructOf(token{low: "relative import"})
 		}
 		switch {

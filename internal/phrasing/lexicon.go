@@ -32,7 +32,7 @@ func plural(noun string) []string {
 	if stem, ok := strings.CutSuffix(noun, "y"); ok {
 		return []string{stem + "ies", noun + "s"}
 	}
-	if strings.HasSuffix(noun, "h") || strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "x") {
+	if strings.HasSuffix(noun, "ch") || strings.HasSuffix(noun, "sh") || strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "x") {
 		return []string{noun + "es"}
 	}
 	return []string{noun + "s"}
