@@ -30,8 +30,15 @@ func TestMain(m *testing.M) {
 //	touchall DIR                give each file of a folder another time
 //	snapshot DIR FILE           write down the names and contents in a folder
 func TestScripts(t *testing.T) {
+	scripts, err := filepath.Glob("testdata/script/*.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if testing.Short() { // the race detector is slow, so it gets the commands that work in parallel
+		scripts = []string{"testdata/script/run.txtar", "testdata/script/check.txtar", "testdata/script/survey.txtar"}
+	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+		Files:               scripts,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
