@@ -71,7 +71,8 @@ func TestRunKilledAtRandomMoments(t *testing.T) {
 				t.Fatalf("after %d kills, heed starts no trials", kills)
 			}
 		}
-		time.Sleep(time.Duration(random.Int64N(int64(10 * time.Millisecond))))
+		// The window widens, or a slow machine would never get to store its last trials.
+		time.Sleep(time.Duration(random.Int64N(int64(10+kills*kills) * int64(time.Millisecond))))
 		_ = cmd.Process.Kill() // it may have finished
 		if code := exitCode(cmd.Wait()); code > 0 {
 			t.Fatalf("after %d kills, heed exited with %d", kills, code)
