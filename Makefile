@@ -40,7 +40,7 @@ demo:
 
 # docs/performance.md says what each benchmark measures.
 bench:
-	$(GO) test -run '^$$' -bench . -benchtime 5x ./cmd/...
+	$(GO) test -run '^$$' -bench . -benchtime 5x -timeout 1h ./cmd/...
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
